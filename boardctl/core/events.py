@@ -1,0 +1,36 @@
+"""What the switches and buttons report, before any filtering."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+Seconds: TypeAlias = float
+
+Squares: TypeAlias = int
+"""64 bits as wired: bit 0 is the wired a1, bit 63 the wired h8, wherever White sits."""
+
+End: TypeAlias = Literal["a", "b"]
+"""An end of the board and its button: `a` is at the wired first rank."""
+
+OTHER_END: dict[End, End] = {"a": "b", "b": "a"}
+START_SQUARES: Squares = 0xFFFF_0000_0000_FFFF
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    time: Seconds
+    closed: Squares
+
+
+@dataclass(frozen=True, slots=True)
+class Press:
+    time: Seconds
+    end: End
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    time: Seconds
+    end: End
+
+
+PinEvent: TypeAlias = Scan | Press | Release

@@ -1,0 +1,1 @@
+"""Works out the moves by holding the switches against the legal moves."""

@@ -1,0 +1,1 @@
+"""The running board: joins the inputs, the core and the outputs."""

@@ -1,0 +1,1 @@
+"""Where events come from: the pins and trace files."""

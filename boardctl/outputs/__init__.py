@@ -1,0 +1,1 @@
+"""Where snapshots go: the screen, the buzzer, the disk and the broadcast."""

@@ -1,0 +1,33 @@
+"""Where a board keeps its files."""
+
+import os
+from pathlib import Path
+
+SERVICE_DATA = Path("/var/lib/boardctl")
+SERVICE_SOCKET = Path("/run/boardctl/control.sock")
+SERVICE_SETTINGS = Path("/etc/boardctl/settings.toml")
+
+
+def default_data() -> Path:
+    """The service's folder where it is installed, otherwise the user's own."""
+    if SERVICE_DATA.is_dir():
+        return SERVICE_DATA
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "boardctl"
+
+
+def default_settings() -> Path | None:
+    home = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")
+    found = (home / "boardctl/settings.toml", SERVICE_SETTINGS)
+    return next((path for path in found if os.path.exists(path)), None)  # noqa: PTH110
+
+
+def control_socket(data: Path) -> Path:
+    return SERVICE_SOCKET if data == SERVICE_DATA else data / "control.sock"
+
+
+def database(data: Path) -> Path:
+    return data / "games.sqlite"
+
+
+def traces(data: Path) -> Path:
+    return data / "traces"

@@ -1,0 +1,113 @@
+"""The settings file: how this board is built. What players choose lives in the database."""
+
+import difflib
+import tomllib
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from boardctl.errors import BoardctlError
+
+MAX_SETTINGS_BYTES = 64 * 1024
+I2C_PINS = (2, 3)
+
+Gpio: TypeAlias = Annotated[int, Meta(ge=0, le=27)]
+EightPins: TypeAlias = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
+Level: TypeAlias = Literal["low", "high"]
+
+
+class Wiring(Struct, frozen=True):
+    """BCM pin numbers. Rows are driven one at a time and columns are read."""
+
+    rows: EightPins = (4, 5, 6, 12, 13, 16, 17, 19)  # ranks 1 to 8
+    columns: EightPins = (20, 21, 22, 23, 24, 25, 26, 27)  # files a to h
+    transposed: bool = False  # the rows run along the files instead
+    active: Level = "low"  # the level that selects a row, and that a closed switch reads
+    button_a: Gpio = 7
+    button_b: Gpio = 9
+    buttons_active: Level = "low"
+    settle_microseconds: Annotated[int, Meta(ge=0, le=400)] = 50
+    backend: Literal["auto", "lgpio", "rpigpio"] = "auto"
+
+
+class Display(Struct, frozen=True):
+    driver: Literal["ssd1306", "sh1106", "ssd1309", "none"] = "ssd1306"
+    port: Annotated[int, Meta(ge=0, le=255)] = 1
+    address: Annotated[int, Meta(ge=0x03, le=0x77)] = 0x3C
+
+
+class Buzzer(Struct, frozen=True):
+    fitted: bool = True  # harmless when it is not: the pin drives nothing
+    pin: Gpio = 18
+
+
+class Clock(Struct, frozen=True):
+    presets: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
+
+
+class Settings(Struct, frozen=True):
+    wiring: Wiring = Wiring()
+    display: Display = Display()
+    buzzer: Buzzer = Buzzer()
+    clock: Clock = Clock()
+
+    def pin_uses(self) -> list[tuple[str, int]]:
+        """Each setting that takes a pin, with that pin."""
+        uses = [("wiring.rows", pin) for pin in self.wiring.rows]
+        uses += [("wiring.columns", pin) for pin in self.wiring.columns]
+        uses += [("wiring.button_a", self.wiring.button_a)]
+        uses += [("wiring.button_b", self.wiring.button_b)]
+        if self.buzzer.fitted:
+            uses += [("buzzer.pin", self.buzzer.pin)]
+        if self.display.driver != "none" and self.display.port == 1:
+            uses += [("the display's I2C bus", pin) for pin in I2C_PINS]
+        return uses
+
+    def __post_init__(self) -> None:
+        uses = self.pin_uses()
+        pin, count = Counter(pin for _, pin in uses).most_common(1)[0]
+        if count > 1:
+            users = " and ".join(key for key, used in uses if used == pin)
+            raise ValueError(f"pin {pin} is used twice, by {users}")
+
+
+def load_settings(path: Path | None) -> Settings:
+    """The settings in `path`, or the defaults when there is no file to read."""
+    if path is None:
+        return Settings()
+    try:
+        if path.stat().st_size > MAX_SETTINGS_BYTES:
+            raise ValueError(f"larger than {MAX_SETTINGS_BYTES // 1024} KiB")
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return msgspec.convert(_checked(table, Settings, ""), Settings)
+    except OSError as error:
+        raise BoardctlError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise BoardctlError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise BoardctlError(f"{path}: {str(error).replace('`$.', '`')}") from None
+
+
+def _checked(value: Any, kind: Any, key: str) -> Any:
+    """Folds the case of keys and fixed words, and names any that is misspelt."""
+    if isinstance(value, dict) and hasattr(kind, "__struct_fields__"):
+        kinds = {field.name: field.type for field in msgspec.structs.fields(kind)}
+        table = {}
+        for written, inner in value.items():
+            name, dotted = written.lower(), f"{key}.{written}".lstrip(".")
+            if name not in kinds:
+                close = difflib.get_close_matches(name, kinds, n=1)
+                hint = f"did you mean {close[0]}?" if close else f"known: {', '.join(kinds)}"
+                raise ValueError(f"unknown key {dotted!r}; {hint}")
+            if name in table:
+                raise ValueError(f"{dotted} is given twice")
+            table[name] = _checked(inner, kinds[name], dotted)
+        return table
+    if isinstance(value, str) and getattr(kind, "__origin__", None) is Literal:
+        if value.lower() not in kind.__args__:
+            raise ValueError(f"{key} is {value!r}; choose from {', '.join(kind.__args__)}")
+        return value.lower()
+    return value
