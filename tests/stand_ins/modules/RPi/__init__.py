@@ -1,0 +1,1 @@
+"""The package around the stand-in for RPi.GPIO."""
