@@ -1,0 +1,1 @@
+"""Draws the wiring diagrams and the drilling template. Not part of the installed program."""
