@@ -29,6 +29,9 @@ class Faults(Struct, frozen=True):
         return self.dead | self.stuck | self.chattering
 
 
+NO_FAULTS = Faults()
+
+
 @dataclass(frozen=True, slots=True)
 class Doubt:
     """A ply to check. With no alternatives, it marks where tracking was lost."""
@@ -56,4 +59,4 @@ class Reading:
     # Counts up as each takeback is confirmed, which left `taken_back_to` plies standing.
     takebacks: int = 0
     taken_back_to: int = 0
-    faults: Faults = Faults()
+    faults: Faults = NO_FAULTS

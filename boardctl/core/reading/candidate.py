@@ -1,0 +1,60 @@
+"""One reading of the game, and what it has had to assume."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+import chess
+
+from boardctl.core.events import Seconds, Squares
+from boardctl.core.reading import costs
+from boardctl.core.reading.lines import Line
+from boardctl.core.reading.switches import Switches
+
+
+class Alternative(NamedTuple):
+    """Other moves for a stretch of the game."""
+
+    ply: int  # of the first, counted from 1
+    moves: tuple[chess.Move, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    line: Line
+    cost: float  # of the past; squares that disagree now are added in `total`
+    # When the last move landed or began to be taken back, and the squares that it changed.
+    acted_at: Seconds
+    touched: Squares = 0
+    # Switches paid for as broken, or as under an off-centre piece. Each is free until it changes.
+    excused: Squares = 0
+    # Readings that reached this same position at nearly this cost, and were merged into it.
+    alternatives: tuple[Alternative, ...] = ()
+    is_guess: bool = False  # nothing showed the last move landing
+    is_pressed: bool = False  # its player then pressed the clock
+    needs_reply: bool = False  # too unlikely to show until play goes on from it
+    # A lift or landing went unseen, so a stray square is likelier an illegal move than a fault.
+    shuns_extra: bool = False
+    shuns_missing: bool = False
+    retreated: bool = False  # the last thing done was a takeback...
+    in_disorder: bool = False  # ...of several plies, and not last first
+    guessed_at: Seconds = -inf  # when unseen moves were last tried from here
+    total: float = 0.0
+
+    def wrong(self, switches: Switches) -> Squares:
+        """The squares that disagree with this reading and have no excuse."""
+        return (self.line.occupied ^ switches.closed) & ~(self.excused | switches.chattering)
+
+    def since(self, square: chess.Square, switches: Switches) -> Seconds:
+        """When a square began to disagree."""
+        changed = switches.changed_at[square]
+        return self.acted_at if changed < self.acted_at and self.touched >> square & 1 else changed
+
+    def disagreement(self, squares: Squares, switches: Switches, now: Seconds) -> float:
+        cost = 0.0
+        while squares:
+            square = squares.bit_length() - 1
+            squares ^= 1 << square
+            ramp = costs.EXTRA if switches.closed >> square & 1 else costs.MISSING
+            cost += ramp.at(now - self.since(square, switches))
+        return cost

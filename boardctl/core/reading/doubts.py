@@ -1,0 +1,89 @@
+"""Turn rival readings into doubts that a player can settle with one choice."""
+
+from collections.abc import Iterable
+
+import chess
+
+from boardctl.core.reading.candidate import Alternative
+from boardctl.core.reading.lines import Line
+from boardctl.core.reading.view import Doubt
+
+
+def difference(line: Line, rival: Line) -> Alternative | None:
+    """The rival's moves from the first that differs to the last, promotions apart."""
+    if line.ply != rival.ply or line.far_end != rival.far_end:
+        return None
+    shared = line.shared_plies(rival)
+    mine, theirs = line.moves_after(shared), rival.moves_after(shared)
+    differing = [i for i, move in enumerate(theirs) if not _same_squares(move, mine[i])]
+    if not differing:
+        return None
+    return Alternative(shared + differing[0] + 1, theirs[differing[0] : differing[-1] + 1])
+
+
+def _same_squares(one: chess.Move, other: chess.Move) -> bool:
+    return one.from_square == other.from_square and one.to_square == other.to_square
+
+
+def alternatives_in(doubts: Iterable[Doubt]) -> tuple[Alternative, ...]:
+    return tuple(Alternative(doubt.ply, moves) for doubt in doubts for moves in doubt.alternatives)
+
+
+def substitute(line: Line, other: Alternative) -> Line | None:
+    """The whole game with the alternative played instead, or None if that is not legal."""
+    last = other.ply + len(other.moves) - 1
+    if other.ply < 1 or last > line.ply or not other.moves:
+        return None
+    return line.back_to(other.ply - 1).play(other.moves + line.moves_after(last))
+
+
+class Checker:
+    """Offers only alternatives with which the whole game stays legal, as the game goes on.
+
+    Each is played out beside the game until the two reach the same position, and the work is
+    kept, so an old doubt costs one move a ply at most.
+    """
+
+    def __init__(self) -> None:
+        self._line: Line | None = None
+        self._played: dict[Alternative, tuple[Line, bool]] = {}  # and whether it has rejoined
+
+    def doubts(self, line: Line, others: Iterable[Alternative]) -> list[Doubt]:
+        shared = line.shared_plies(self._line) if self._line else 0
+        played = {}
+        found: dict[int, dict[chess.Move, tuple[chess.Move, ...]]] = {}
+        for other in sorted(dict.fromkeys(others), key=lambda other: len(other.moves)):
+            result = self._play_out(line, other, shared)
+            if result is not None:
+                played[other] = result
+                found.setdefault(other.ply, {}).setdefault(other.moves[0], other.moves)
+        self._line, self._played = line, played
+        return [Doubt(ply, tuple(found[ply].values())) for ply in sorted(found)]
+
+    def _play_out(self, line: Line, other: Alternative, shared: int) -> tuple[Line, bool] | None:
+        last = other.ply + len(other.moves) - 1
+        if last > line.ply:
+            return None
+        rival: Line | None
+        if other in self._played and shared >= last:
+            rival, rejoined = self._played[other]
+            if rejoined and rival.ply <= shared:
+                return rival, True
+            rival = rival.back_to(shared)
+        elif line.back_to(last).moves_after(other.ply - 1) == other.moves:
+            return None
+        else:
+            rival = line.back_to(other.ply - 1).play(other.moves)
+        if rival is None:
+            return None
+        ahead = [line]
+        while ahead[-1].ply > rival.ply and ahead[-1].parent is not None:
+            ahead.append(ahead[-1].parent)
+        for shown in reversed(ahead):
+            if shown.ply > rival.ply and shown.step is not None:
+                rival = rival.play([shown.step.move])
+                if rival is None:
+                    return None
+            if rival.position == shown.position:
+                return rival, True
+        return rival, False

@@ -1,0 +1,14 @@
+"""How long the switches must be still before the tracker draws each conclusion."""
+
+from typing import Final
+
+from boardctl.core.events import Seconds
+
+STEADY: Final[Seconds] = 0.25  # longer than a sliding piece stays on a square
+REST: Final[Seconds] = 0.8  # a move that was seen to land is settled
+GUESS: Final[Seconds] = 1.3  # moves that the switches may have missed are tried
+LONG_REST: Final[Seconds] = 2.0  # longer than the pause between two pieces in packing up
+GUESS_REST: Final[Seconds] = 2.6  # a move that was not seen to land is settled
+LOST: Final[Seconds] = 3.0  # a piece on the wrong square is pointed out
+
+MOMENTS: Final = (STEADY, REST, GUESS, LONG_REST, GUESS_REST, LOST)
