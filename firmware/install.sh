@@ -22,6 +22,7 @@ readonly PACKAGES=(python3-venv python3-lgpio python3-pil i2c-tools polkitd)
 readonly PREFIX=/opt/boardctl
 readonly COMMAND=/usr/local/bin/boardctl
 readonly DATA=/var/lib/boardctl
+readonly DATABASE=$DATA/games.sqlite
 readonly SETTINGS=/etc/boardctl/settings.toml
 readonly BOOT_CONFIG=/boot/firmware/config.txt
 readonly FRAGMENT=/boot/firmware/boardctl.txt
@@ -121,9 +122,19 @@ install_system_files() {
     if [[ -n $user ]]; then
         run_on_target usermod --append --groups boardctl,gpio,i2c "$user"
     fi
+}
+
+prepare_data_and_settings() {
+    step "Preparing $DATA and $SETTINGS"
     run mkdir -p "$root$DATA"
     run_on_target chown boardctl:boardctl "$DATA"
     run chmod 2770 "$root$DATA"
+    # SQLite never makes a database group-writable, and gives its -wal and -shm files the same
+    # mode. A reader who made those first would lock the service out. An empty file is a database.
+    if [[ ! -e $root$DATABASE && ! -L $root$DATABASE ]]; then
+        run install -m 660 /dev/null "$root$DATABASE"
+        run_on_target chown --no-dereference boardctl:boardctl "$DATABASE"
+    fi
     if [[ ! -e $root$SETTINGS ]]; then
         run install -D -m 640 "$checkout/firmware/settings.toml" "$root$SETTINGS"
     fi
@@ -178,6 +189,7 @@ install_board() {
     install_packages
     build_program
     install_system_files
+    prepare_data_and_settings
     configure_boot
     switch_to_new_program
     if is_running_system; then start_service; fi
