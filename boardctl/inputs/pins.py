@@ -34,8 +34,8 @@ def open_pins(backend: str = "auto") -> Factory:
             # Importing lgpio, as Pi OS's RPi.GPIO also does, leaves a pipe in the current folder.
             with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
                 return BACKENDS[name]()
-        except ModuleNotFoundError as error:
-            causes.append(f"{error.name} is not installed ({HOW_TO_INSTALL[name]})")
+        except ModuleNotFoundError:
+            causes.append(NOT_INSTALLED[name])
         except Exception as error:  # the two libraries share no narrower class
             causes.append(f"{name}: {error}")
     raise BoardctlError(f"no GPIO pins: {'; '.join(causes)}; {WITHOUT_PINS}")
@@ -90,4 +90,7 @@ def _open_rpigpio() -> Factory:
 
 
 BACKENDS = {"lgpio": _open_lgpio, "rpigpio": _open_rpigpio}
-HOW_TO_INSTALL = {"lgpio": "apt install python3-lgpio", "rpigpio": "pip install RPi.GPIO"}
+NOT_INSTALLED = {
+    "lgpio": "lgpio is not installed (apt install python3-lgpio)",
+    "rpigpio": "RPi.GPIO is not installed (pip install RPi.GPIO; not for a Pi 5)",
+}
