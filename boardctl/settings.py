@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
+from boardctl.core.timecontrol import spelled
 from boardctl.errors import BoardctlError
 
 MAX_SETTINGS_BYTES = 64 * 1024
@@ -46,6 +47,14 @@ class Buzzer(Struct, frozen=True):
 
 class Clock(Struct, frozen=True):
     presets: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
+    trust_date: bool = False  # for a Pi with a battery-backed clock and no network
+
+    def __post_init__(self) -> None:
+        try:
+            for preset in self.presets:
+                spelled(preset)
+        except BoardctlError as error:
+            raise ValueError(f"presets: {error}") from None
 
 
 class Settings(Struct, frozen=True):

@@ -11,6 +11,7 @@ Squares: TypeAlias = int
 End: TypeAlias = Literal["a", "b"]
 """An end of the board and its button: `a` is at the wired first rank."""
 
+ENDS: tuple[End, End] = ("a", "b")
 OTHER_END: dict[End, End] = {"a": "b", "b": "a"}
 START_SQUARES: Squares = 0xFFFF_0000_0000_FFFF
 

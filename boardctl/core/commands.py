@@ -1,0 +1,157 @@
+"""What can be asked of the core. The menu, the command line and the page all send these.
+
+A command that takes `game` means the game in play, or else the last one, when it is left out.
+"""
+
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+from boardctl.core.records import GameRecord, Match, Player, Result
+from boardctl.core.variants import StartNumber, Variant
+
+Id: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
+
+
+class _Command(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="do"):
+    pass
+
+
+class NamePlayers(_Command, frozen=True, tag="players"):
+    """New people get a new match, so that nobody inherits a score, unless `rename` is set."""
+
+    first: str
+    second: str
+    rename: bool = False
+
+
+class NewMatch(_Command, frozen=True, tag="new-match"):
+    players: tuple[str, str] | None = None
+
+
+class ResumeMatch(_Command, frozen=True, tag="resume-match"):
+    match: Id
+
+
+class SetClock(_Command, frozen=True, tag="clock"):
+    time_control: str
+
+
+class SetVariant(_Command, frozen=True, tag="variant"):
+    variant: Variant
+    position: StartNumber | None = None
+
+
+class SetOptions(_Command, frozen=True, tag="options"):
+    switch_on_move: bool | None = None
+    sound: bool | None = None
+    turned: bool | None = None
+    mirrored: bool | None = None
+
+
+class SwapColours(_Command, frozen=True, tag="swap-colours"):
+    """For the next game."""
+
+
+class SwapNames(_Command, frozen=True, tag="swap-names"):
+    """The other player had White, so the win moves too."""
+
+    game: Id | None = None
+
+
+class GiveWin(_Command, frozen=True, tag="win"):
+    player: Player
+    game: Id | None = None
+
+
+class GiveResult(_Command, frozen=True, tag="result"):
+    result: Result
+    game: Id | None = None
+
+
+class UndoResult(_Command, frozen=True, tag="undo"):
+    pass
+
+
+class EndGame(_Command, frozen=True, tag="end"):
+    pass
+
+
+class PlayOn(_Command, frozen=True, tag="play-on"):
+    """Reopens the last game."""
+
+
+class Discard(_Command, frozen=True, tag="discard"):
+    game: Id | None = None
+
+
+class ClaimDraw(_Command, frozen=True, tag="claim"):
+    pass
+
+
+class TakeBack(_Command, frozen=True, tag="take-back"):
+    pass
+
+
+class Amend(_Command, frozen=True, tag="amend"):
+    """Settles a doubt or changes a promotion: `line` is UCI, from `ply` on."""
+
+    ply: Id
+    line: Annotated[tuple[str, ...], Meta(min_length=1, max_length=200)]
+    game: Id | None = None
+
+
+class Pause(_Command, frozen=True, tag="pause"):
+    pass
+
+
+class Resume(_Command, frozen=True, tag="resume"):
+    pass
+
+
+class AdjustTime(_Command, frozen=True, tag="adjust-time"):
+    player: Player
+    seconds: Annotated[int, Meta(ge=-86400, le=86400)]
+
+
+class SetDate(_Command, frozen=True, tag="date"):
+    date: str | None
+
+
+class Recall(_Command, frozen=True, tag="recall"):
+    """Hands the core a stored match, and perhaps a game of it, for the command that follows."""
+
+    match: Match
+    record: GameRecord | None = None
+
+
+class Inspect(_Command, frozen=True, tag="inspect"):
+    """While the switches are being checked, what they report is no move."""
+
+    on: bool
+    rewired: bool = False
+
+
+UserCommand: TypeAlias = (
+    NamePlayers
+    | NewMatch
+    | ResumeMatch
+    | SetClock
+    | SetVariant
+    | SetOptions
+    | SwapColours
+    | SwapNames
+    | GiveWin
+    | GiveResult
+    | UndoResult
+    | EndGame
+    | PlayOn
+    | Discard
+    | ClaimDraw
+    | TakeBack
+    | Amend
+    | Pause
+    | Resume
+    | AdjustTime
+)
+Command: TypeAlias = UserCommand | SetDate | Recall | Inspect

@@ -1,0 +1,30 @@
+"""Every input to the core, with its time. A trace is a list of these."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from boardctl.core.commands import Command
+from boardctl.core.events import PinEvent, Seconds
+from boardctl.core.state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    time: Seconds
+    command: Command
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """A core begins from this state: at the head of a trace, and after each restart."""
+
+    time: Seconds
+    state: State
+
+
+@dataclass(frozen=True, slots=True)
+class Stop:
+    time: Seconds
+
+
+Input: TypeAlias = PinEvent | Order | Start | Stop

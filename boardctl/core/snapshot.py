@@ -1,0 +1,67 @@
+"""What outputs see of the core: one immutable picture."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from boardctl.core.clock import Clock
+from boardctl.core.events import End, Seconds, Squares
+from boardctl.core.reading.view import Faults
+from boardctl.core.records import GameRecord, Match, Player, Reason
+from boardctl.core.state import Options
+from boardctl.core.variants import Setup
+
+Panel: TypeAlias = Literal["table", "doctor", "pairing", "off"]
+"""A screen that is opened from the menu and stays until it is left."""
+
+Screen: TypeAlias = Literal["setup", "ready", "playing", "asking", "result", "menu"] | Panel
+Light: TypeAlias = Literal["on", "dim", "blank"]
+
+
+@dataclass(frozen=True, slots=True)
+class MenuView:
+    title: str
+    labels: tuple[str, ...]
+    cursor: int
+
+
+@dataclass(frozen=True, slots=True)
+class Alarm:
+    kind: Literal["low", "flag"]
+    time: Seconds
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    screen: Screen
+    options: Options
+    presets: tuple[str, ...]
+    match: Match
+    earlier_matches: tuple[Match, ...]
+    setup: Setup  # of the game in play, or else of the next
+    seats: tuple[Player, Player]  # who is at button a and at button b
+    playing: bool
+    game: GameRecord | None  # the one in play, or else the last
+    question: GameRecord | None  # the one that "Who won?" is about
+    settled: int  # plies of `game` that will not be amended lightly
+    fen: str  # of `game`, or the start position when there is none
+    clock: Clock | None
+    checks: tuple[int, int] | None  # given by White and by Black, in Three-check
+    claim: Reason | None
+    closed: Squares
+    fill: Squares
+    clear: Squares
+    faults: Faults
+    stuck_buttons: tuple[End, ...] = ()
+    menu: MenuView | None = None
+    light: Light = "on"
+    alarm: Alarm | None = None
+
+    def name_at(self, end: End) -> str:
+        return self.match.players[self.seats[end == "b"]]
+
+    @property
+    def white_end(self) -> End:
+        """Where White is, or is expected, for naming squares from White's side."""
+        if self.playing and self.game:
+            return self.game.white_end
+        return "a" if self.seats[0] == self.match.next_white else "b"

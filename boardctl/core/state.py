@@ -1,0 +1,71 @@
+"""Everything the core needs to carry on after a restart, or to begin a trace."""
+
+from msgspec import Struct
+
+from boardctl.core import review
+from boardctl.core.clock import Clock
+from boardctl.core.events import ENDS, Squares
+from boardctl.core.reading.view import Faults
+from boardctl.core.records import GameRecord, Match
+from boardctl.core.timecontrol import NO_CLOCK, allowances
+from boardctl.core.variants import StartNumber, Variant
+from boardctl.errors import BoardctlError
+
+
+class Options(Struct, frozen=True):
+    """What players choose."""
+
+    time_control: str = NO_CLOCK
+    own_controls: tuple[str, ...] = ()
+    variant: Variant = "standard"
+    position: StartNumber | None = None  # Chess960; None draws one for each game
+    switch_on_move: bool = False
+    sound: bool = True
+    turned: bool = False  # the screen is read from its other side
+    mirrored: bool = False  # button b is on the left of the upright screen
+
+
+class Bookmarks(Struct, frozen=True):
+    """Which games are in hand, by id."""
+
+    live: int | None = None
+    last: int | None = None
+    unanswered: tuple[int, ...] = ()
+    next_game: int = 1
+    next_match: int = 2
+
+    @property
+    def in_hand(self) -> list[int]:
+        return sorted({id for id in (self.live, self.last, *self.unanswered) if id is not None})
+
+
+class State(Struct, frozen=True, omit_defaults=True):
+    options: Options = Options()
+    bookmarks: Bookmarks = Bookmarks()
+    matches: tuple[Match, ...] = (Match(1),)  # the current one, and then recent ones
+    games: tuple[GameRecord, ...] = ()
+    clock: Clock | None = None
+    faults: Faults = Faults()
+    seed: int = 0  # for drawing Chess960 positions
+    # The first player sits at button a, and the first move says who has White.
+    white_by_seat: bool = False
+    showing_result: bool = False
+    closed: Squares | None = None  # None until the first scan
+    date: str | None = None
+    presets: tuple[str, ...] = ()  # from the settings file
+
+    def check(self) -> None:
+        """For a state from outside: raises ValueError unless the core can start from it."""
+        if set(self.bookmarks.in_hand) - {game.id for game in self.games}:
+            raise ValueError("a game in hand is missing")
+        if not self.matches or {g.match for g in self.games} - {m.id for m in self.matches}:
+            raise ValueError("a match in hand is missing")
+        try:
+            allowances(self.options.time_control)
+            for game in self.games:
+                allowances(game.time_control)
+                review.check(game)
+            if self.clock and not all(allowances(self.clock.face(end).control) for end in ENDS):
+                raise ValueError("the clock has no time control")
+        except BoardctlError as error:
+            raise ValueError(error) from None
