@@ -1,0 +1,1 @@
+"""Games, matches and the state to resume from, in SQLite."""
