@@ -1,6 +1,8 @@
 """Where a board keeps its files."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 SERVICE_DATA = Path("/var/lib/boardctl")
@@ -31,3 +33,16 @@ def database(data: Path) -> Path:
 
 def traces(data: Path) -> Path:
     return data / "traces"
+
+
+@contextmanager
+def short_socket_address(path: Path) -> Iterator[str]:
+    """A name for the socket that fits the 108 bytes allowed, however deep its folder is."""
+    if len(bytes(path)) < 100:
+        yield str(path)
+        return
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        yield f"/proc/self/fd/{folder}/{path.name}"
+    finally:
+        os.close(folder)

@@ -1,0 +1,3 @@
+from boardctl.cli import main
+
+main(prog_name="boardctl")

@@ -1,0 +1,74 @@
+"""A short match by simulated hands, shown in the terminal."""
+
+import asyncio
+import shutil
+import sys
+import tempfile
+from dataclasses import replace
+from importlib.resources import files
+from io import StringIO
+from itertools import zip_longest
+from pathlib import Path
+
+import click
+
+from boardctl import paths
+from boardctl.cli import terminal
+from boardctl.cli.common import standing
+from boardctl.core import commands as do
+from boardctl.daemon.board import Board, running_board
+from boardctl.daemon.performer import perform
+from boardctl.inputs.pgn_games import PgnGame, read_games
+from boardctl.outputs.pgn import game_pgn
+from boardctl.outputs.storage.archive import Archive, Search
+from boardctl.settings import Settings
+from boardctl.simulator.defects import Defects
+from boardctl.simulator.evening import evening
+from boardctl.simulator.hands import TIDY
+
+_HANDS = replace(TIDY, pace=0.35, think=0.15, presses_clock=True)
+_FRAME_SECONDS = 0.05
+_WIDE_ENOUGH = 86  # columns, for the board beside the OLED
+
+
+async def play_demo() -> None:
+    match = files("boardctl.simulator").joinpath("demo_match.pgn").read_text(encoding="utf-8")
+    games = [game for game in read_games(StringIO(match), "demo") if isinstance(game, PgnGame)]
+    with tempfile.TemporaryDirectory(prefix="boardctl-demo-") as folder:
+        async with running_board(Settings(), Path(folder), Defects()) as board:
+            await board.live.command(do.NamePlayers("Alice", "Ben"))
+            await board.live.command(do.SetClock("3+2"))
+            showing = asyncio.create_task(_show(board))
+            await perform(board, evening(games, _HANDS, seed=1))
+            showing.cancel()
+            with Archive(paths.database(Path(folder))) as archive:
+                click.echo(
+                    "\n" + "".join(game_pgn(*each) for each in archive.games(Search())), nl=False
+                )
+            click.echo(standing(board.live.status()["match"]))
+
+
+async def _show(board: Board) -> None:
+    """A terminal gets a moving picture. Anything else gets one for each new screen."""
+    shown: object = None
+    while True:
+        view = board.live.snapshot
+        await asyncio.sleep(_FRAME_SECONDS)  # which also gives the OLED time to draw it
+        if sys.stdout.isatty():
+            if shown != (shown := (board.oled.frame, view.fen)):
+                click.echo(terminal.redrawn(_picture(board)), nl=False)
+        elif shown != (shown := view.screen) and view.screen != "menu":
+            click.echo("\n".join(_picture(board)))
+
+
+def _picture(board: Board) -> list[str]:
+    view = board.live.snapshot
+    oled = terminal.oled_lines(board.oled.frame)
+    pieces = terminal.board_lines(view.fen)
+    switches = terminal.switch_lines(view.closed)
+    if shutil.get_terminal_size().columns >= _WIDE_ENOUGH or not sys.stdout.isatty():
+        beside = [*pieces, "", *switches]
+        return [f"{left:17}  {right}" for left, right in zip_longest(beside, oled, fillvalue="")]
+    # An 80 by 24 terminal has room for the pieces alone, close together.
+    narrow = [line[:2] + line[2::2] for line in pieces]
+    return [f"{left:10}  {right}" for left, right in zip_longest(narrow, oled, fillvalue="")]

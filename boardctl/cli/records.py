@@ -1,0 +1,156 @@
+"""Commands that read the stored games, with or without a daemon."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from boardctl import paths
+from boardctl.cli.common import (
+    data_option,
+    json_option,
+    print_json,
+    print_table,
+    standing,
+    with_progress,
+)
+
+if TYPE_CHECKING:
+    from boardctl.outputs.storage.archive import Archive, Search
+
+PAGE = 50
+_COLUMNS = ("id", "date", "match", "round", "white", "black", "result", "plies")
+_DATE = click.DateTime(["%Y-%m-%d", "%Y.%m.%d"])
+
+match_option = click.option("--match", type=click.IntRange(1), help="Only this match.")
+player_option = click.option("--player", help="Only a player whose name has this in it.")
+since_option = click.option("--since", type=_DATE, metavar="YYYY-MM-DD", help="From this day.")
+until_option = click.option("--until", type=_DATE, metavar="YYYY-MM-DD", help="Up to this day.")
+all_option = click.option("--all", "everything", is_flag=True, help=f"Not just the latest {PAGE}.")
+
+
+def _archive(data: Path) -> "Archive":
+    from boardctl.outputs.storage.archive import Archive
+
+    return click.get_current_context().with_resource(Archive(paths.database(data)))
+
+
+def _search(since: datetime | None, until: datetime | None, **others: Any) -> "Search":
+    from boardctl.outputs.storage.archive import Search
+
+    first, last = (day.date().isoformat() if day else None for day in (since, until))
+    return Search(since=first, until=last, **others)
+
+
+def _print_games(archive: "Archive", search: "Search", everything: bool) -> None:
+    from boardctl.outputs.reports import game_row
+
+    games = archive.games(search) if everything else reversed(archive.latest(search, PAGE))
+    table = [[*map(str.title, _COLUMNS), ""]]
+    for row in (game_row(*found) for found in games):
+        cells = ["?" if row[key] is None else str(row[key]) for key in _COLUMNS]
+        notes = [row["reason"] if row["reason"] != "players" else None]
+        notes += [row["variant"] != "standard" and row["variant"], not row["over"] and "in play"]
+        notes += [row["incomplete"] and "incomplete", row["doubtful"] and "doubtful"]
+        table.append([*cells, ", ".join(filter(None, notes))])
+    if len(table) == 1:
+        click.echo("No games.", err=True)
+        return
+    print_table(table)
+    if not everything and len(table) > PAGE:
+        click.echo(f"The latest {PAGE} of {archive.count(search)}; --all lists them all.", err=True)
+
+
+@click.command()
+@match_option
+@player_option
+@since_option
+@until_option
+@all_option
+@data_option
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for every game.")
+def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
+    """List the games."""
+    from boardctl.outputs.reports import game_row
+
+    archive, search = _archive(data), _search(**filters)
+    if as_json:
+        for found in archive.games(search):
+            print_json(game_row(*found))
+    else:
+        _print_games(archive, search, everything)
+
+
+@click.command()
+@click.option("--match", type=click.IntRange(1), help="This match.  [default: the current one]")
+@click.option("--matches", "list_matches", is_flag=True, help="List the matches instead.")
+@all_option
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, a row for every game.")
+@data_option
+@json_option
+def score(
+    match: int | None, list_matches: bool, everything: bool, as_csv: bool, data: Path, as_json: bool
+) -> None:
+    """Print the match table."""
+    from boardctl.outputs import reports
+
+    if as_csv and (as_json or list_matches):
+        raise click.UsageError("--csv goes with neither --json nor --matches")
+    archive = _archive(data)
+    if list_matches:
+        for each in reversed(archive.matches(sys.maxsize if everything or as_json else PAGE)):
+            report = reports.match_report(each)
+            print_json(report) if as_json else click.echo(f"Match {each.id}: {standing(report)}")
+        return
+    chosen = archive.match(match) if match else archive.current_match()
+    search = _search(None, None, match=chosen.id)
+    report = reports.match_report(chosen)
+    overall = reports.tally_report(archive.head_to_head(chosen.players))
+    if as_csv:
+        sys.stdout.writelines(reports.table_csv(archive.games(search)))
+    elif as_json:
+        rows = [reports.game_row(*found) for found in archive.games(search)]
+        print_json(report | {"head_to_head": overall, "rows": rows})
+    else:
+        _print_games(archive, search, everything)
+        click.echo(f"\nMatch {chosen.id}: {standing(report)}")
+        if overall["games"] > report["games"]:
+            click.echo(f"All their matches: {standing(report, overall)}")
+
+
+@click.command()
+@click.argument("ids", nargs=-1, type=click.IntRange(1), metavar="[GAME]...")
+@match_option
+@player_option
+@since_option
+@until_option
+@click.option(
+    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A new file to write."
+)
+@data_option
+@click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for every game.")
+def export(
+    ids: tuple[int, ...], output: Path | None, data: Path, as_json: bool, **filters: Any
+) -> None:
+    """Write games as PGN: all of them, or those chosen."""
+    import json
+
+    from boardctl.outputs.pgn import game_pgn
+    from boardctl.outputs.reports import game_report
+
+    archive, search = _archive(data), _search(**filters)
+    if search.match:
+        archive.match(search.match)
+    chosen = [archive.game(id) for id in ids]
+    length = len(chosen) or archive.count(search)
+    context = click.get_current_context()
+    file = context.with_resource(output.open("xb")) if output else sys.stdout.buffer
+    for found in with_progress(
+        chosen or archive.games(search), length, "Exporting", printing=not output
+    ):
+        file.write(
+            (json.dumps(game_report(*found)) + "\n" if as_json else game_pgn(*found)).encode()
+        )
+    file.flush()

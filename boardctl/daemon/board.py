@@ -1,0 +1,153 @@
+"""Starts the parts of the running board in order, and stops them in reverse."""
+
+import asyncio
+import logging
+import random
+import signal
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import chess
+import msgspec
+from msgspec.structs import replace
+
+from boardctl import paths
+from boardctl.core import commands as do
+from boardctl.core import review
+from boardctl.core.events import START_SQUARES, Squares
+from boardctl.core.state import State
+from boardctl.core.timecontrol import spelled
+from boardctl.daemon import control, wall_date
+from boardctl.daemon.live import Live
+from boardctl.daemon.lock import sole_use_of
+from boardctl.daemon.notify import notify
+from boardctl.daemon.scanning import Scanning
+from boardctl.errors import BoardctlError
+from boardctl.outputs.display.oled import Oled
+from boardctl.outputs.reports import Json
+from boardctl.outputs.storage.store import Store
+from boardctl.settings import Settings
+from boardctl.simulator.defects import Defects
+
+log = logging.getLogger(__name__)
+
+DATE_CHECK_SECONDS = 30
+
+
+@dataclass(slots=True)
+class Board:
+    """What the page, the doctor and the demo build on."""
+
+    settings: Settings
+    live: Live
+    scanning: Scanning
+    oled: Oled
+    handlers: dict[str, control.Handler] = field(default_factory=dict)  # for the command line
+    stop: asyncio.Event = field(default_factory=asyncio.Event)
+
+    @property
+    def simulated(self) -> bool:
+        return self.scanning.defects is not None
+
+
+@asynccontextmanager
+async def running_board(
+    settings: Settings, data: Path, defects: Defects | None
+) -> AsyncIterator[Board]:
+    """On the real pins or, given `defects`, on simulated ones. It is scanning when this yields."""
+    async with AsyncExitStack() as stack:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        stack.enter_context(sole_use_of(data))
+        store = Store(paths.database(data))
+        state = store.load()
+        presets = tuple(map(spelled, settings.clock.presets))
+        state = replace(state, presets=presets, seed=state.seed or random.getrandbits(32))
+
+        scanning = Scanning(settings, defects, _pieces_of(state))
+        stack.callback(scanning.close)
+        live = Live(data, store, state)
+        stack.callback(_save_at_the_end, live, scanning)
+        scanning.attach(live)
+        await scanning.first_scan
+
+        oled = Oled(None if defects else settings.display, live.now)
+        stack.callback(oled.close)
+        live.listen(lambda: oled.show(live.snapshot, live.notices))
+        oled.show(live.snapshot, live.notices)
+
+        board = Board(settings, live, scanning, oled, stop=stop)
+        stack.callback(asyncio.create_task(_keep_date(board)).cancel)
+        _power_off_when_asked(board)
+        board.handlers |= _basic_handlers(live)
+        await stack.enter_async_context(control.serving(paths.control_socket(data), board.handlers))
+        notify("READY=1")
+        stack.callback(notify, "STOPPING=1")
+        yield board
+
+
+def _pieces_of(state: State) -> Squares:
+    """Simulated pieces stay where they were across a restart, as real ones do."""
+    for game in state.games:
+        if game.id == state.bookmarks.live:
+            occupied = review.board_after(game).occupied
+            turned = chess.flip_horizontal(chess.flip_vertical(occupied))
+            return occupied if game.white_end == "a" else turned
+    return START_SQUARES
+
+
+def _save_at_the_end(live: Live, scanning: Scanning) -> None:
+    scanning.close()
+    if not live.close():
+        raise BoardctlError(f"the latest changes could not be saved in {live.data}")
+
+
+def _basic_handlers(live: Live) -> dict[str, control.Handler]:
+    async def status(_: Any) -> Json:
+        return live.status()
+
+    async def command(fields: Any) -> Json:
+        await live.command(msgspec.convert(fields, do.UserCommand))
+        return live.status()
+
+    return {"status": status, "command": command}
+
+
+async def _keep_date(board: Board) -> None:
+    known = None
+    while True:
+        date = wall_date.today(trusted=board.simulated or board.settings.clock.trust_date)
+        if date != known:
+            board.live.tell(do.SetDate(known := date))
+        await asyncio.sleep(DATE_CHECK_SECONDS)
+
+
+def _power_off_when_asked(board: Board) -> None:
+    task: asyncio.Task[None] | None = None
+
+    async def power_off() -> None:
+        if board.simulated:
+            board.stop.set()
+            return
+        try:
+            process = await asyncio.create_subprocess_exec("systemctl", "poweroff")
+            failed = await process.wait() != 0
+        except OSError:
+            failed = True
+        if failed:
+            log.error("`systemctl poweroff` failed; `boardctl doctor` checks the permission")
+            board.live.announce(power_off_failed=True)
+
+    def on_change() -> None:
+        nonlocal task
+        if board.live.snapshot.screen != "off":
+            task = None
+            board.live.announce(power_off_failed=False)
+        elif task is None:
+            task = asyncio.create_task(power_off())
+
+    board.live.listen(on_change)

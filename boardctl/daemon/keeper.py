@@ -1,0 +1,143 @@
+"""The thread that writes to the disk. What the disk will not take waits here until it will."""
+
+import errno
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from boardctl import paths
+from boardctl.core.records import GameRecord, Match, Tally
+from boardctl.core.state import State
+from boardctl.daemon.session import TraceText
+from boardctl.errors import BoardctlError
+from boardctl.outputs.recorder import MAX_TRACE_BYTES, TraceFolder
+from boardctl.outputs.storage.archive import Archive
+from boardctl.outputs.storage.store import Store
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2.0
+
+
+@dataclass(slots=True)
+class Batch:
+    state: State | None = None
+    trace: int = 0
+    changes: dict[tuple[type, int], GameRecord | Match] = field(default_factory=dict)
+    texts: list[TraceText] = field(default_factory=list)
+
+    def add(self, changes: list[GameRecord | Match]) -> None:
+        self.changes |= {(type(change), change.id): change for change in changes}
+
+    def followed_by(self, later: "Batch") -> "Batch":
+        texts = [*self.texts]
+        for text in later.texts:
+            if texts and texts[-1].number == text.number:
+                texts[-1] = TraceText(text.number, texts[-1].offset, texts[-1].text + text.text)
+            else:
+                texts.append(text)
+        while len(texts) > 1 and sum(len(text.text) for text in texts) > MAX_TRACE_BYTES:
+            del texts[0]  # games are never dropped, but traces may be
+        latest = later if later.state else self
+        return Batch(latest.state, latest.trace, self.changes | later.changes, texts)
+
+
+class Keeper:
+    """`report` is called on the keeper's thread, with the disk's trouble and the head-to-head."""
+
+    def __init__(
+        self, data: Path, store: Store, report: Callable[[str | None, Tally | None], None]
+    ) -> None:
+        self._database = paths.database(data)
+        self._traces = TraceFolder(paths.traces(data))
+        self._store = store
+        self._report = report
+        self._wake = threading.Condition()
+        self._waiting = Batch()
+        self._writing = Batch()
+        self._tickets: list[Future[None]] = []
+        self._closing = False
+        self._trouble: str | None = None
+        self._totals: tuple[Match, Tally] | None = None
+        self._thread = threading.Thread(target=self._run, name="keeper", daemon=True)
+        self._thread.start()
+
+    def submit(self, batch: Batch) -> Future[None]:
+        """The future is done once the disk has taken the batch, or has refused it for now."""
+        ticket: Future[None] = Future()
+        ticket.set_running_or_notify_cancel()
+        with self._wake:
+            self._waiting = self._waiting.followed_by(batch)
+            self._tickets.append(ticket)
+            self._wake.notify()
+        return ticket
+
+    def unwritten(self) -> list[GameRecord | Match]:
+        """Records that are newer than what the database has."""
+        with self._wake:
+            return list((self._writing.changes | self._waiting.changes).values())
+
+    def close(self) -> bool:
+        """Makes a last attempt, and says whether every game is on the disk."""
+        with self._wake:
+            self._closing = True
+            self._wake.notify()
+        self._thread.join()
+        self._store.close()
+        return not self.unwritten()
+
+    def _run(self) -> None:
+        closing = False
+        while not closing:
+            with self._wake:
+                patience = RETRY_SECONDS if self._trouble else None
+                self._wake.wait_for(lambda: self._tickets or self._closing, patience)
+                self._writing, self._waiting = self._writing.followed_by(self._waiting), Batch()
+                tickets, self._tickets, closing = self._tickets, [], self._closing
+            self._attempt()
+            for ticket in tickets:
+                ticket.set_result(None)
+
+    def _attempt(self) -> None:
+        before = self._trouble, self._totals
+        try:
+            self._write(self._writing)
+            self._trouble = "Database was damaged" if self._store.set_aside else None
+        except (OSError, sqlite3.Error) as error:
+            self._trouble = _in_few_words(error)
+            if self._trouble != before[0]:
+                log.error("cannot save (%s); play goes on, and saving is retried", error)
+        if (self._trouble, self._totals) != before:
+            self._report(self._trouble, self._totals[1] if self._totals else None)
+
+    def _write(self, batch: Batch) -> None:
+        if state := batch.state:
+            self._database.parent.mkdir(parents=True, exist_ok=True)
+            self._store.save(state, batch.changes.values(), batch.trace)
+            corrected = any(isinstance(change, Match) for change in batch.changes.values())
+            with self._wake:
+                batch.state, batch.changes = None, {}
+            match = state.matches[0]
+            if corrected or not self._totals or self._totals[0] != match:
+                with suppress(BoardctlError), Archive(self._database) as archive:
+                    self._totals = match, archive.head_to_head(match.players)
+        while batch.texts:
+            text = batch.texts[0]
+            self._traces.write(text.number, text.offset, bytes(text.text))
+            del batch.texts[0]
+
+
+def _in_few_words(error: OSError | sqlite3.Error) -> str:
+    if isinstance(error, OSError):
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        read_only = error.errno in (errno.EROFS, errno.EACCES, errno.EPERM)
+    else:
+        code = error.sqlite_errorcode & 0xFF
+        full = code == sqlite3.SQLITE_FULL
+        read_only = code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+    return "Disk full" if full else "Disk read-only" if read_only else "Disk error"

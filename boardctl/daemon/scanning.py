@@ -1,0 +1,112 @@
+"""Keeps the scanner's process running, and passes on what it reports."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+from boardctl.core import commands as do
+from boardctl.core.events import ENDS, PinEvent, Release, Scan, Squares
+from boardctl.core.snapshot import Alarm
+from boardctl.daemon.live import Live
+from boardctl.daemon.notify import notify
+from boardctl.daemon.scan_link import Heartbeat, ScanLink
+from boardctl.errors import BoardctlError
+from boardctl.settings import Settings
+from boardctl.simulator.defects import Defects
+
+log = logging.getLogger(__name__)
+
+RESTART_SECONDS = 1.0
+
+
+class Scanning:
+    def __init__(self, settings: Settings, defects: Defects | None, pieces: Squares) -> None:
+        """Starts the process at once, so that it gets ready while the daemon does."""
+        self.settings = settings
+        self.defects = defects
+        self.pieces = pieces  # where the simulated ones stand
+        self.on_heartbeat: list[Callable[[Heartbeat], None]] = []
+        self._loop = asyncio.get_running_loop()
+        self.first_scan: asyncio.Future[None] = self._loop.create_future()
+        self.link: ScanLink | None = ScanLink(settings, defects, pieces)
+        self._retry: asyncio.TimerHandle | None = None
+        self._dozing = False
+        self._sounded: Alarm | None = None
+
+    def attach(self, live: Live) -> None:
+        assert self.link
+        self._live = live
+        live.catch_up = self._read
+        live.listen(self._follow_snapshot)
+        self._loop.add_reader(self.link.fileno(), self._read)
+
+    def simulate(self, event: PinEvent) -> None:
+        """Moves the simulated pieces or buttons, now."""
+        if isinstance(event, Scan):
+            self.pieces = event.closed
+        if self.link:
+            self.link.simulate(event)
+
+    def restart(self, settings: Settings) -> None:
+        self.close()
+        self.settings, self._dozing = settings, False
+        try:
+            self.link = ScanLink(settings, self.defects, self.pieces)
+        except BoardctlError as error:
+            self._fail(error)
+        else:
+            self._loop.add_reader(self.link.fileno(), self._read)
+
+    def close(self) -> None:
+        if self._retry:
+            self._retry.cancel()
+        if self.link:
+            self._loop.remove_reader(self.link.fileno())
+            self.link.close()
+            self.link = None
+
+    def _read(self) -> None:
+        try:
+            reports = self.link.read() if self.link else []
+        except BoardctlError as error:
+            self._fail(error)
+            return
+        if events := [report for report in reports if not isinstance(report, Heartbeat)]:
+            self._live.feed(events)
+            self._live.announce(scanner=None)
+            if not self.first_scan.done():
+                self.first_scan.set_result(None)
+        for report in reports:
+            if isinstance(report, Heartbeat):
+                notify("WATCHDOG=1")
+                if self._dozing and not report.dozing and self.link:  # woken by a broken switch
+                    self.link.doze(True)
+                for listener in self.on_heartbeat:
+                    listener(report)
+
+    def _fail(self, error: BoardctlError) -> None:
+        self.close()
+        if not self.first_scan.done():
+            self.first_scan.set_exception(error)
+            return
+        live = self._live
+        if live.notices.scanner != str(error):
+            log.error("%s; restarting the scanner", error)
+        live.announce(scanner=str(error))
+        live.feed([Release(self._loop.time(), end) for end in ENDS])
+        # Nobody can press a button now, so nobody's time may run.
+        if live.snapshot.clock and live.snapshot.clock.running:
+            live.tell(do.Pause())
+        self._retry = self._loop.call_later(RESTART_SECONDS, self.restart, self.settings)
+
+    def _follow_snapshot(self) -> None:
+        view = self._live.snapshot
+        if self.link is None:
+            return
+        if self._dozing != (view.light == "blank"):
+            self._dozing = not self._dozing
+            self.link.doze(self._dozing)
+        if view.alarm != self._sounded:
+            self._sounded = view.alarm
+            if view.alarm and view.options.sound:
+                self.link.beep(view.alarm.kind)

@@ -1,0 +1,88 @@
+"""A live core whose every input is written down first.
+
+Between games the core is rebuilt from the state at the head of a new trace, so a replay of that
+trace starts from exactly what live play started from.
+"""
+
+from dataclasses import dataclass, field
+
+from boardctl.core.commands import Command
+from boardctl.core.events import PinEvent, Scan, Seconds
+from boardctl.core.inputs import Input, Order, Start, Stop
+from boardctl.core.machine import Core
+from boardctl.core.records import GameRecord, Match
+from boardctl.core.state import State
+from boardctl.outputs.recorder import MAX_TRACE_BYTES, trace_header, trace_line
+
+# A switch that chatters while nobody plays gets new traces, not one that fills up.
+_IDLE_TRACE_BYTES = 1 << 20
+
+
+@dataclass(slots=True)
+class TraceText:
+    """Lines that belong at `offset` in a numbered trace."""
+
+    number: int
+    offset: int
+    text: bytearray = field(default_factory=bytearray)
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.text)
+
+
+class Session:
+    def __init__(self, state: State, now: Seconds, trace: int, offset: int = 0) -> None:
+        """With an `offset`, carries on in a trace that a restart broke off."""
+        self.core = Core(state, now)
+        self._texts = [TraceText(trace, offset)]
+        self._holds_a_game = offset > 0
+        self._record(Start(now, state) if offset else trace_header(state))
+
+    @property
+    def trace(self) -> int:
+        return self._texts[-1].number
+
+    @property
+    def has_unwritten_trace(self) -> bool:
+        return len(self._texts) > 1 or bool(self._texts[0].text)
+
+    def handle(self, event: PinEvent) -> None:
+        self.core.advance(event.time)
+        # As late as possible, at the next game's first lift, so that an undo is in the old trace.
+        worth_cutting = self._holds_a_game or self._texts[-1].end > _IDLE_TRACE_BYTES
+        if isinstance(event, Scan) and worth_cutting and self.core.between_games:
+            self._cut(event.time)
+        self._record(event)
+        self.core.handle(event)
+
+    def command(self, now: Seconds, command: Command) -> None:
+        self._record(Order(now, command))
+        self.core.command(now, command)
+
+    def stop(self, now: Seconds) -> None:
+        self.core.advance(now)
+        self._record(Stop(now))
+
+    def take_changes(self) -> list[GameRecord | Match]:
+        changes = self.core.take_changes()
+        self._holds_a_game |= any(isinstance(c, GameRecord) and c.counts for c in changes)
+        return changes
+
+    def take_trace(self) -> list[TraceText]:
+        texts = self._texts
+        self._texts = [TraceText(self.trace, texts[-1].end)]
+        return [text for text in texts if text.text]
+
+    def _cut(self, now: Seconds) -> None:
+        self._record(Stop(now))
+        state = self.core.state()
+        self.core = Core(state, now)
+        self._texts.append(TraceText(self.trace + 1, 0))
+        self._holds_a_game = False
+        self._record(trace_header(state))
+
+    def _record(self, item: Input | str) -> None:
+        latest = self._texts[-1]
+        if latest.end < MAX_TRACE_BYTES:
+            latest.text += (item if isinstance(item, str) else trace_line(item)).encode()
