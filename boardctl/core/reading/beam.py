@@ -9,6 +9,7 @@ from boardctl.core.events import End, Seconds, Squares
 from boardctl.core.reading import costs, growth
 from boardctl.core.reading.candidate import Alternative, Candidate
 from boardctl.core.reading.doubts import difference
+from boardctl.core.reading.evidence import slide_refund
 from boardctl.core.reading.growth import Proposal
 from boardctl.core.reading.switches import Change, Switches
 
@@ -49,6 +50,10 @@ class Beam:
                 reading.excused ^= bit
             elif agrees and not (reading.touched & bit and before <= reading.acted_at):
                 reading.cost += lapse
+            if reading.undoing is not None and agrees and square == reading.undoing.origin:
+                reading.cost -= slide_refund(
+                    reading, reading.undoing, switches, max(before, reading.acted_at)
+                )[0]
             undone += growth.takebacks(reading, square, time, switches, self.floor)
             if not agrees and step and step.filled & bit and not reading.retreated:
                 reading.cost += costs.BRIEF_STAY.at(time - reading.acted_at)

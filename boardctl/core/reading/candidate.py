@@ -9,6 +9,7 @@ import chess
 from boardctl.core.events import Seconds, Squares
 from boardctl.core.reading import costs
 from boardctl.core.reading.lines import Line
+from boardctl.core.reading.steps import Step
 from boardctl.core.reading.switches import Switches
 
 
@@ -36,10 +37,15 @@ class Candidate:
     # A lift or landing went unseen, so a stray square is likelier an illegal move than a fault.
     shuns_extra: bool = False
     shuns_missing: bool = False
-    retreated: bool = False  # the last thing done was a takeback...
-    in_disorder: bool = False  # ...of several plies, and not last first
+    has_faults: bool = False  # it has had to excuse some switch
+    undoing: Step | None = None  # the last thing done was to take back this move...
+    in_disorder: bool = False  # ...among others, and not last first
     guessed_at: Seconds = -inf  # when unseen moves were last tried from here
     total: float = 0.0
+
+    @property
+    def retreated(self) -> bool:
+        return self.undoing is not None
 
     def wrong(self, switches: Switches) -> Squares:
         """The squares that disagree with this reading and have no excuse."""

@@ -29,11 +29,11 @@ class Ramp:
 
 
 # A square that disagrees with the reading, by how long it has done so.
-MISSING: Final = Ramp(0.8, 2.5, 2.5, 7.0)  # a piece in the hand, knocked over or off centre
-EXTRA: Final = Ramp(0.1, 4.5, 1.5, 9.0)  # a switch closed with no piece to close it
+MISSING: Final = Ramp(0.8, 2.5, 2.5, 9.0)  # a piece in the hand, knocked over or off centre
+EXTRA: Final = Ramp(0.1, 4.5, 1.5, 10.0)  # a switch closed with no piece to close it
 
 # A disagreement that ended by itself. A move that explains it gets the cost back.
-GAP: Final = Ramp(0.6, 4.5, 2.5, 6.0)  # a piece lifted and put back
+GAP: Final = Ramp(0.6, 4.5, 6.0, 9.0)  # a piece lifted and put back
 TRIP: Final = Ramp(0.05, 3.0, 0.6, 5.0)  # an empty square closed for a moment
 
 # The timing of a move.
@@ -44,38 +44,76 @@ EARLY_LANDING: Final = Ramp(0.0, 2.0, 0.8, 8.0)  # likewise; any earlier is out 
 BRIEF_STAY: Final = Ramp(0.15, 3.5, 0.4, 0.0)  # the piece left its new square this soon
 SLIDE: Final = 1.0
 SLIDE_SKIPS_SQUARE: Final = 2.5
+SLIDE_RESTS: Final = Ramp(0.3, 0.0, 2.0, 2.0)  # on a square along the way
 
 # A part of a move that the switches did not show.
 VICTIM_NEVER_OPENS: Final = 2.3
-LANDING_UNSEEN: Final = 5.8  # off centre, on a switch that has closed in this game
-LANDING_UNSEEN_UNTRIED: Final = 5.0  # on one that has not, and so may be dead
+LANDING_UNSEEN: Final = 5.0  # off centre, on a switch that has closed in this game
+LANDING_UNSEEN_UNTRIED: Final = 4.4  # on one that has not, and so may be dead
 LANDING_UNSEEN_AGAIN: Final = 4.0  # off centre twice running, or the switch has died since
-LIFT_UNSEEN: Final = 9.5  # from a switch that has opened in this game
-LIFT_UNSEEN_UNTRIED: Final = 6.5  # from one that has not, and so may be stuck
+LIFT_UNSEEN: Final = 10.5  # from a switch that has opened in this game
+LIFT_UNSEEN_UNTRIED: Final = 6.0  # from one that has not, and so may be stuck
+FIRST_FAULT: Final = 1.5  # on top of those, on a board that has shown none so far
+IGNORES_GAP: Final = 2.5  # while the piece was in the air, one that it attacks came and went
+IGNORES_TRIP: Final = 2.0  # or a switch tripped far from its way
 BROKEN_SWITCH: Final = 0.5  # on a switch that the reading has already paid for
 SWAPPED_IN_TURN: Final = 8.0  # castling in place, but king and rook were never both in the air
 
 # Changes of mind.
 TAKEBACK: Final = 4.0
-TAKEBACK_OUT_OF_ORDER: Final = 3.0  # on top of that
+FURTHER_TAKEBACK: Final = 2.5
+TAKEBACK_OUT_OF_ORDER: Final = 7.0
 CASTLING_IN_HALVES: Final = 1.0  # the first half was a legal move in itself
 UNDERPROMOTION: Final = (4.0, 4.2, 4.4)  # rook, knight, bishop
 
 # The clock was pressed by a player who, in this reading, has not moved.
 PRESS_WITHOUT_MOVE: Final = 3.0
 
-# Which move a player would choose.
-RECAPTURE: Final = 0.3
-WINNING_CAPTURE: Final = 0.8  # gains two pawns or more
-PAWN_GAINED: Final = 1.6
-EVEN_CAPTURE: Final = 2.2
-LOSING_CAPTURE: Final = 4.5
-RUINOUS_CAPTURE: Final = 5.5  # loses more than a minor piece
-CASTLING: Final = 1.5
-QUIET_MOVE: Final = 3.2
-ANSWER_TO_CHECK: Final = 1.5
-ESCAPE: Final = 2.0  # a quiet move by a piece that could be taken at a profit
-HANGS_PIECE: Final = 2.2  # on top of a quiet move
+# Which move a player would choose: the sum of the rows that describe it, within these bounds.
+# The rows are rounded from a regression of the moves played on the legal moves in public games.
+LIKELIEST_CHOICE: Final = 0.3
+UNLIKELIEST_CHOICE: Final = 6.4
+CHOICE: Final = {
+    "castles": 1.5,
+    # Any other move.
+    "answers check": -1.3,
+    "checks": -1.1,
+    "passes up the piece just moved": 1.0,
+    # A capture.
+    "captures at a ruinous loss": 6.1,
+    "captures at a loss": 4.7,
+    "captures evenly": 1.8,
+    "wins a pawn": 1.6,
+    "wins more": 1.4,
+    "takes the piece just moved": -0.5,
+    # A quiet move, by the piece...
+    "pawn": 3.5,
+    "knight": 3.1,
+    "bishop": 3.2,
+    "rook": 3.7,
+    "queen": 3.7,
+    "king": 3.3,
+    "king in an endgame": 2.6,
+    # ...by its tactics...
+    "hangs a pawn": 1.4,
+    "hangs a piece": 3.0,
+    "saves a pawn": -0.9,
+    "saves a piece": -1.4,
+    "threatens": -0.8,
+    "ignores a threat": 1.4,
+    "goes back": -0.5,
+    # ...and by where it goes.
+    "centre pawn sets out": -1.1,
+    "wing pawn takes two steps": 0.6,
+    "pawn nears promotion": -1.6,
+    "retreats": 0.2,
+    "leaves the centre": 0.3,
+    "develops": -0.4,
+    "knight to its natural square": -0.8,
+    "minor piece to the rim": 0.9,
+    "rook to an open file": -0.7,
+    "king gives up castling": 1.8,
+}
 
 # How far behind the best a reading may fall.
 KEPT_WITHIN: Final = 13.0

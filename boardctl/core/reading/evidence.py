@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import inf
 
-from chess import Square, scan_forward
+from chess import BB_ALL, Square, scan_forward
 
 from boardctl.core.events import Seconds, Squares
 from boardctl.core.reading import costs
@@ -50,7 +50,10 @@ def weigh(reading: Candidate, step: Step, switches: Switches, *, use_gaps: bool)
         if not step.vacated and not _were_lifted_together(step.swapped, switches):
             fit.cost += costs.SWAPPED_IN_TURN
     if step.path:
-        _weigh_slide(fit, reading, step, switches)
+        begun = reading.acted_at if fit.lift_unseen else switches.changed_at[step.origin]
+        refund, last_crossed = slide_refund(reading, step, switches, begun)
+        fit.cost -= refund
+        fit.lifted = max(fit.lifted, last_crossed)
 
     if fit.landed == -inf:
         fit.landed = max(fit.lifted, reading.acted_at)
@@ -118,13 +121,14 @@ def _weigh_swap(
         fit.cost -= costs.GAP.at(closed - opened)
 
 
-def _weigh_slide(fit: Fit, reading: Candidate, step: Step, switches: Switches) -> None:
-    """Give back the cost of the switches tripped on the way, if a slide explains them better."""
-    begun = reading.acted_at if fit.lift_unseen else switches.changed_at[step.origin]
+def slide_refund(
+    reading: Candidate, step: Step, switches: Switches, begun: Seconds
+) -> tuple[float, Seconds]:
+    """What a slide saves by explaining the switches tripped on its way, and when it left the last."""
     begun -= costs.LANDED_BEFORE_LIFT.start
     crossed = 0
     refund = 0.0
-    latest = fit.lifted
+    latest = -inf
     for square in scan_forward(step.path):
         bit = 1 << square
         closed, opened = switches.changed_before[square], switches.changed_at[square]
@@ -133,13 +137,11 @@ def _weigh_slide(fit: Fit, reading: Candidate, step: Step, switches: Switches) -
         elif closed >= begun and not switches.closed & bit:
             crossed += 1
             if closed > _earliest_unclaimed(reading, bit):
-                refund += costs.TRIP.at(opened - closed)
+                refund += costs.TRIP.at(opened - closed) - costs.SLIDE_RESTS.at(opened - closed)
                 latest = max(latest, opened)
     skipped = max(0, step.path_length - crossed)
     refund -= costs.SLIDE + skipped * costs.SLIDE_SKIPS_SQUARE
-    if refund > 0:
-        fit.cost -= refund
-        fit.lifted = latest
+    return (refund, latest) if refund > 0 else (0.0, -inf)
 
 
 def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switches) -> bool:
@@ -155,6 +157,8 @@ def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switc
         return False  # a piece stands where no legal move put it
     if missing and (reading.shuns_missing or fit.assumes_stuck):
         return False
+    if fit.excused and not (reading.has_faults or reading.excused):
+        fit.cost += costs.FIRST_FAULT
     fit.excused |= old
     if fit.excused:
         occupied = reading.line.occupied ^ step.vacated ^ step.filled
@@ -175,16 +179,35 @@ def _were_lifted_together(squares: Squares, switches: Switches) -> bool:
     return all(switches.changed_at[square] > last_lift for square in scan_forward(squares))
 
 
+def apparent_victims(reading: Candidate, origin: Square, switches: Switches) -> Squares:
+    """The pieces attacked from `origin` that came and went just after its own piece left."""
+    line = reading.line
+    lifted = switches.changed_at[origin]
+    return sum(
+        1 << target
+        for target in scan_forward(line.attacks(origin) & line.waiters & switches.closed)
+        if lifted < switches.changed_at[target] < lifted + 2 * OVERLAP
+        and switches.changed_before[target] > reading.acted_at
+    )
+
+
 def captured_illegally(reading: Candidate, switches: Switches) -> bool:
     """Whether a piece that is missing seems to have taken one that it may not take."""
     line = reading.line
     for origin in scan_forward(reading.wrong(switches) & line.movers):
-        lifted = switches.changed_at[origin]
-        for target in scan_forward(line.attacks(origin) & line.waiters & switches.closed):
-            if (
-                max(lifted, reading.acted_at) < switches.changed_at[target] < lifted + 2 * OVERLAP
-                and switches.changed_before[target] > reading.acted_at
-                and all(step.target != target for step in line.steps_from(origin))
-            ):
-                return True
+        victims = apparent_victims(reading, origin, switches)
+        if victims and not any(step.swapped & victims for step in line.steps_from(origin)):
+            return True
     return False
+
+
+def trips_in_flight(reading: Candidate, origin: Square, switches: Switches) -> Squares:
+    """The empty squares that closed for a moment just after a piece left `origin`."""
+    lifted = switches.changed_at[origin]
+    empty = BB_ALL & ~(switches.closed | reading.line.occupied)
+    before, changed = switches.changed_before, switches.changed_at
+    return sum(
+        1 << square
+        for square in scan_forward(empty)
+        if lifted <= before[square] and changed[square] < lifted + OVERLAP
+    )

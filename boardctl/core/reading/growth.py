@@ -11,7 +11,14 @@ from boardctl.core.events import Seconds, Squares
 from boardctl.core.reading import costs
 from boardctl.core.reading.candidate import Candidate
 from boardctl.core.reading.choice import surprise
-from boardctl.core.reading.evidence import OVERLAP, Fit, captured_illegally, weigh
+from boardctl.core.reading.evidence import (
+    OVERLAP,
+    Fit,
+    apparent_victims,
+    captured_illegally,
+    trips_in_flight,
+    weigh,
+)
 from boardctl.core.reading.lines import UNDERPROMOTIONS, Line
 from boardctl.core.reading.steps import Step
 from boardctl.core.reading.switches import Switches
@@ -94,12 +101,23 @@ def guessed_moves(
     steps = [(step, step.is_castling) for step in line.steps(lifted)]
     if must_move or wrong & line.waiters:
         steps += [(step, step.is_castling) for step in line.steps(loose & ~lifted)]
-    if spare > costs.LIFT_UNSEEN_UNTRIED - costs.GAP.high:
+    if spare > costs.LIFT_UNSEEN_UNTRIED - costs.GAP.low:
         steps += [(step, True) for step in _from_stuck(reading, switches, must_move)]
+    victims = {s: apparent_victims(reading, s, switches) for s in scan_forward(lifted)}
+    trips = {s: trips_in_flight(reading, s, switches) for s in scan_forward(lifted)}
     proposals = []
     for step, use_gaps in steps:
         fit = weigh(reading, step, switches, use_gaps=use_gaps)
-        if fit is not None and fit.cost < spare and (fit.excused or fit.landing_unseen):
+        if fit is None or not (fit.excused or fit.landing_unseen):
+            continue
+        if victims.get(step.origin, 0) & ~step.touched:
+            fit.cost += costs.IGNORES_GAP
+        way = step.touched | step.path
+        for trip in scan_forward(trips.get(step.origin, 0)):
+            if not chess.BB_KING_ATTACKS[trip] & way:
+                fit.cost += costs.IGNORES_TRIP
+                break
+        if fit.cost < spare:
             proposals.append(_propose(reading, step, fit, switches, now))
     return proposals
 
@@ -150,7 +168,7 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candi
     line = reading.line
     rest = reading.wrong(switches) & ~(step.touched | fit.excused)
     laid_down = fit.landing_unseen and line.kings & step.vacated and not step.is_castling
-    opening = line.ply == 0 or reading.needs_reply
+    opening = line.ply == 0 or (line.ply == 1 and reading.needs_reply)
     unseen = fit.lift_unseen or fit.landing_unseen
     return Candidate(
         line.after(step),
@@ -161,12 +179,13 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candi
         reading.alternatives,
         is_guess=fit.landing_unseen,
         needs_reply=bool(
-            fit.assumes_stuck
+            fit.excused & step.touched
             or (fit.lift_unseen and fit.landing_unseen)
             or ((laid_down or (opening and unseen)) and not step.touched & known_faults)
         ),
         shuns_extra=fit.landing_unseen or bool(reading.shuns_extra and rest & switches.closed),
         shuns_missing=fit.assumes_stuck or bool(reading.shuns_missing and rest & ~switches.closed),
+        has_faults=reading.has_faults or bool(reading.excused | fit.excused),
         total=total,
     )
 
@@ -182,7 +201,7 @@ def takebacks(
     if line.step.touched & bit:
         if not reading.wrong(switches) & bit:
             return
-        cost = costs.TAKEBACK
+        cost = costs.FURTHER_TAKEBACK if reading.retreated else costs.TAKEBACK
     elif _completes_castling(line.parent, line.step, bit):
         cost = costs.CASTLING_IN_HALVES
     else:
@@ -195,7 +214,7 @@ def takebacks(
         changed = (line.step.vacated | line.step.filled) & ~reading.excused
         if not changed or changed & ~reading.wrong(switches) or not changed & ~reading.touched:
             return
-        cost = costs.TAKEBACK + costs.TAKEBACK_OUT_OF_ORDER
+        cost = costs.TAKEBACK_OUT_OF_ORDER
         reading = _take_back(reading, line.parent, line.step, time, cost)
         reading.in_disorder = True
         yield reading
@@ -219,6 +238,7 @@ def _take_back(reading: Candidate, line: Line, step: Step, time: Seconds, cost: 
         step.touched | (reading.touched if reading.acted_at == time else 0),
         reading.excused,
         tuple(a for a in reading.alternatives if a.ply + len(a.moves) <= line.ply + 1),
-        retreated=True,
+        has_faults=reading.has_faults,
+        undoing=step,
         in_disorder=reading.in_disorder,
     )

@@ -401,6 +401,7 @@ class Tracker:
             wrong &= line.occupied ^ closed
         self._dead |= wrong & ~closed
         self._stuck |= wrong & closed
+        beam.known_faults = self._dead | self._stuck
 
     def _is_at_rest(self, best: Candidate, wrong: Squares, still: Seconds) -> bool:
         """Whether the best reading is a position of the game, and not a moment in packing up."""
@@ -503,6 +504,8 @@ class Tracker:
         ignored = self._excused | self._faults().squares
         plies = self._furthest.line.ply
         if self._pause is None and not best.line.ply and not wrong:
+            if not plies and not self._record.line.ply:
+                return False
             longest = LONGEST_FALSE_START if best.in_disorder else LONGEST_TAKEBACK_TO_START
             if plies > longest:
                 self._rest = self._furthest
@@ -531,7 +534,6 @@ class Tracker:
         else:
             self._record.take_back_to(self._openings[0])
         self._forget_game()
-        self._switches.explain(BB_ALL if self._record.moves else 0)
 
     def _finish(self, stage: Stage) -> None:
         """Go back to the last position at rest."""
