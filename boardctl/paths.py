@@ -31,6 +31,10 @@ def database(data: Path) -> Path:
     return data / "games.sqlite"
 
 
+def calibration(data: Path) -> Path:
+    return data / "calibration.json"
+
+
 def traces(data: Path) -> Path:
     return data / "traces"
 

@@ -6,7 +6,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from boardctl import __version__
-from boardctl.cli import records, remote, run, traces
+from boardctl.cli import doctor, records, remote, run, traces
 from boardctl.cli.common import complain
 from boardctl.errors import BoardctlError
 
@@ -14,6 +14,7 @@ SECTIONS: dict[str, list[click.Command]] = {
     "Run the board": [run.run, run.demo],
     "Talk to the running board": remote.COMMANDS,
     "Read the records": [records.games, records.score, records.export],
+    "Check the hardware": [doctor.doctor, doctor.calibrate],
     "Work with traces": [traces.replay, traces.simulate],
 }
 

@@ -15,6 +15,7 @@ import msgspec
 from msgspec.structs import replace
 
 from boardctl import paths
+from boardctl.checkup.calibration import calibrated
 from boardctl.core import commands as do
 from boardctl.core import review
 from boardctl.core.events import START_SQUARES, Squares
@@ -25,7 +26,9 @@ from boardctl.daemon.live import Live
 from boardctl.daemon.lock import sole_use_of
 from boardctl.daemon.notify import notify
 from boardctl.daemon.scanning import Scanning
+from boardctl.daemon.workshop import Workshop
 from boardctl.errors import BoardctlError
+from boardctl.inputs.trace import read_pin_event
 from boardctl.outputs.display.oled import Oled
 from boardctl.outputs.reports import Json
 from boardctl.outputs.storage.store import Store
@@ -68,7 +71,11 @@ async def running_board(
         presets = tuple(map(spelled, settings.clock.presets))
         state = replace(state, presets=presets, seed=state.seed or random.getrandbits(32))
 
-        scanning = Scanning(settings, defects, _pieces_of(state))
+        if defects and defects.wiring is None:  # calibrating must not move the simulated wires
+            defects = replace(defects, wiring=settings.wiring)
+        scanning = Scanning(
+            calibrated(settings, paths.calibration(data)), defects, _pieces_of(state)
+        )
         stack.callback(scanning.close)
         live = Live(data, store, state)
         stack.callback(_save_at_the_end, live, scanning)
@@ -83,7 +90,9 @@ async def running_board(
         board = Board(settings, live, scanning, oled, stop=stop)
         stack.callback(asyncio.create_task(_keep_date(board)).cancel)
         _power_off_when_asked(board)
-        board.handlers |= _basic_handlers(live)
+        workshop = Workshop(settings, live, scanning, oled)
+        stack.callback(workshop.close)
+        board.handlers |= _basic_handlers(board) | workshop.handlers
         await stack.enter_async_context(control.serving(paths.control_socket(data), board.handlers))
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")
@@ -106,7 +115,9 @@ def _save_at_the_end(live: Live, scanning: Scanning) -> None:
         raise BoardctlError(f"the latest changes could not be saved in {live.data}")
 
 
-def _basic_handlers(live: Live) -> dict[str, control.Handler]:
+def _basic_handlers(board: Board) -> dict[str, control.Handler]:
+    live = board.live
+
     async def status(_: Any) -> Json:
         return live.status()
 
@@ -114,7 +125,12 @@ def _basic_handlers(live: Live) -> dict[str, control.Handler]:
         await live.command(msgspec.convert(fields, do.UserCommand))
         return live.status()
 
-    return {"status": status, "command": command}
+    async def simulate(line: Any) -> None:
+        if not board.simulated:
+            raise BoardctlError("these pins are real, and only hands can move the pieces")
+        board.scanning.simulate(read_pin_event(msgspec.convert(line, str)))
+
+    return {"status": status, "command": command, "simulate": simulate}
 
 
 async def _keep_date(board: Board) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from itertools import product
 
 from boardctl.core import commands as do
 from boardctl.core.events import ENDS, PinEvent, Release, Scan, Squares
@@ -25,12 +26,14 @@ class Scanning:
         self.settings = settings
         self.defects = defects
         self.pieces = pieces  # where the simulated ones stand
+        self.on_event: list[Callable[[PinEvent], None]] = []
         self.on_heartbeat: list[Callable[[Heartbeat], None]] = []
         self._loop = asyncio.get_running_loop()
         self.first_scan: asyncio.Future[None] = self._loop.create_future()
         self.link: ScanLink | None = ScanLink(settings, defects, pieces)
         self._retry: asyncio.TimerHandle | None = None
         self._dozing = False
+        self._beat = asyncio.Event()
         self._sounded: Alarm | None = None
 
     def attach(self, live: Live) -> None:
@@ -46,6 +49,10 @@ class Scanning:
             self.pieces = event.closed
         if self.link:
             self.link.simulate(event)
+
+    async def next_heartbeat(self) -> None:
+        self._beat.clear()
+        await self._beat.wait()
 
     def restart(self, settings: Settings) -> None:
         self.close()
@@ -73,12 +80,15 @@ class Scanning:
             return
         if events := [report for report in reports if not isinstance(report, Heartbeat)]:
             self._live.feed(events)
+            for event, hear in product(events, self.on_event):
+                hear(event)
             self._live.announce(scanner=None)
             if not self.first_scan.done():
                 self.first_scan.set_result(None)
         for report in reports:
             if isinstance(report, Heartbeat):
                 notify("WATCHDOG=1")
+                self._beat.set()
                 if self._dozing and not report.dozing and self.link:  # woken by a broken switch
                     self.link.doze(True)
                 for listener in self.on_heartbeat:

@@ -7,7 +7,7 @@ from typing import TextIO
 import msgspec
 
 from boardctl.core.commands import Command
-from boardctl.core.events import ENDS, End, Press, Release, Scan, Seconds
+from boardctl.core.events import ENDS, End, PinEvent, Press, Release, Scan, Seconds
 from boardctl.core.inputs import Input, Order, Start, Stop
 from boardctl.core.records import UNNAMED, Match, clean_names
 from boardctl.core.state import Options, State
@@ -36,6 +36,14 @@ def read_trace(text: TextIO, name: str) -> Iterator[Input]:
                 raise BoardctlError(f"{name}:{number}: {error}") from None
     if not parser.is_trace:
         raise BoardctlError(f"{name}: empty; a trace begins with 'boardctl-trace 1'")
+
+
+def read_pin_event(line: str) -> PinEvent:
+    """A `board`, `press` or `release` line without its time."""
+    event = _event(0.0, *_split(line))
+    if not isinstance(event, PinEvent):
+        raise ValueError("expected board, press or release")
+    return event
 
 
 class _Parser:

@@ -18,6 +18,6 @@ class Notices:
     scanner: str | None = None
     head_to_head: Tally | None = None  # all matches of the current players
     pairing: Pairing | None = None
-    findings: tuple[str, ...] = ()  # short lines for the doctor's screen
+    advice: str = ""  # for the doctor's screen
     prompt: int = 0  # squares, as wired, that the doctor's screen points at
     power_off_failed: bool = False

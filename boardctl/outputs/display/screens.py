@@ -23,6 +23,7 @@ HALF = 61
 RIGHT = WIDTH - HALF
 FOOT = 56
 MENU_ROWS = 4
+_BESIDE_THE_BOARD = 60  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -277,8 +278,11 @@ def _menu(scene: _Scene) -> None:
 
 def _doctor(scene: _Scene) -> None:
     canvas, notices = scene.canvas, scene.notices
+    if len(notices.advice) > _BESIDE_THE_BOARD:
+        canvas.paragraph(notices.advice, 0, 0, WIDTH, 8)
+        return
     canvas.board(scene.left, 0, scene.view.closed, notices.prompt)
-    canvas.paragraph(" ".join(notices.findings), 63, 0, 65, 7)
+    canvas.paragraph(notices.advice, 63, 0, 65, 7)
     canvas.text("Both: back", FOOT, SMALL, "left", x=63)
 
 

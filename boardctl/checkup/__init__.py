@@ -1,0 +1,1 @@
+"""What `boardctl doctor` and `boardctl calibrate` know: faults, their cures, and wiring."""
