@@ -1,8 +1,10 @@
 """The settings file: how this board is built. What players choose lives in the database."""
 
 import difflib
+import re
 import tomllib
 from collections import Counter
+from ipaddress import IPv4Address
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -57,11 +59,46 @@ class Clock(Struct, frozen=True):
             raise ValueError(f"presets: {error}") from None
 
 
+class Web(Struct, frozen=True):
+    enabled: bool = True
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8080
+    address: str = "0.0.0.0"  # where to listen with --lan
+    hosts: Annotated[tuple[str, ...], Meta(max_length=20)] = ()  # other names for this Pi
+    spectators: bool = False
+
+    def __post_init__(self) -> None:
+        try:
+            IPv4Address(self.address)
+        except ValueError:
+            raise ValueError(f"address is {self.address!r}; give one like 192.168.1.20") from None
+        for host in self.hosts:
+            if not re.fullmatch(r"[A-Za-z0-9_.-]+", host):
+                raise ValueError(f"hosts holds {host!r}; give a bare name like chess.example.org")
+
+
+class Broadcast(Struct, frozen=True):
+    round: str = ""  # a Lichess round's id; with none, nothing is sent
+    # Never the token itself: settings reach the scanner's command line, and backups.
+    token_file: str = "/etc/boardctl/lichess-token"
+    server: str = "https://lichess.org"
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"([A-Za-z0-9]{8})?", self.round):
+            raise ValueError("round must be the 8 letters and digits that end the round's address")
+        if not self.token_file.startswith("/"):
+            raise ValueError("token_file must be the full path of a file that holds the token")
+        host = r"(https://[A-Za-z0-9.-]+|http://(localhost|127\.0\.0\.1))"
+        if not re.fullmatch(rf"{host}(:\d{{1,5}})?/?", self.server):
+            raise ValueError("server must be https://HOST, or http://localhost:PORT")
+
+
 class Settings(Struct, frozen=True):
     wiring: Wiring = Wiring()
     display: Display = Display()
     buzzer: Buzzer = Buzzer()
     clock: Clock = Clock()
+    web: Web = Web()
+    broadcast: Broadcast = Broadcast()
 
     def pin_uses(self) -> list[tuple[str, int]]:
         """Each setting that takes a pin, with that pin."""
