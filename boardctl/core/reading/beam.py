@@ -6,10 +6,10 @@ from operator import attrgetter, itemgetter
 from chess import BB_ALL, scan_forward
 
 from boardctl.core.events import End, Seconds, Squares
-from boardctl.core.reading import costs, growth
+from boardctl.core.reading import costs, growth, pace
 from boardctl.core.reading.candidate import Alternative, Candidate
 from boardctl.core.reading.doubts import difference
-from boardctl.core.reading.evidence import slide_refund
+from boardctl.core.reading.evidence import return_refund, slide_to
 from boardctl.core.reading.growth import Proposal
 from boardctl.core.reading.switches import Change, Switches
 
@@ -17,6 +17,7 @@ WIDTH = 48
 MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to light together
 IN_FLIGHT: Seconds = 0.9  # a piece gone no longer than this is probably still in the hand
 LATE_PRESS: Seconds = 0.7  # a press may trail the opponent's reply by this much
+SQUARES_IN_A_MOVE = 3  # the piece, its victim, and a square on the way
 RECENT_PLIES = 6
 FROZEN_AFTER_PLIES = 80
 MOST_ALTERNATIVES = 64
@@ -42,18 +43,19 @@ class Beam:
         before = switches.changed_before[square]
         is_closed = switches.closed & bit
         lapse = (costs.GAP if is_closed else costs.TRIP).at(time - before)
+        way_home = slide_to(square, switches) if is_closed else []
         undone: list[Candidate] = []
         for reading in self.candidates:
             step = reading.line.step
             agrees = reading.line.occupied & bit == is_closed
             if reading.excused & bit:
-                reading.excused ^= bit
-            elif agrees and not (reading.touched & bit and before <= reading.acted_at):
-                reading.cost += lapse
-            if reading.undoing is not None and agrees and square == reading.undoing.origin:
-                reading.cost -= slide_refund(
-                    reading, reading.undoing, switches, max(before, reading.acted_at)
-                )[0]
+                _withdraw_excuse(reading, bit, agrees, was_untried=before <= switches.game_began)
+            elif agrees:
+                if not (reading.touched & bit and before <= reading.acted_at):
+                    reading.cost += lapse
+                    reading.refundable += lapse
+                if way_home:
+                    reading.cost -= return_refund(reading, way_home, switches)
             undone += growth.takebacks(reading, square, time, switches, self.floor)
             if not agrees and step and step.filled & bit and not reading.retreated:
                 reading.cost += costs.BRIEF_STAY.at(time - reading.acted_at)
@@ -199,11 +201,19 @@ class Beam:
 
     def _price(self, now: Seconds) -> None:
         switches = self._switches
+        is_busy = now - switches.last_change < pace.GUESS_REST
         for reading in self.candidates:
             wrong = reading.wrong(switches)
-            reading.total = reading.cost
-            if wrong:
-                reading.total += reading.disagreement(wrong, switches, now)
+            if not wrong:
+                reading.total = reading.hope = reading.cost
+                reading.refundable = 0.0
+                continue
+            disagreement = reading.disagreement(wrong, switches, now)
+            reading.total = reading.hope = reading.cost + disagreement
+            if is_busy and wrong.bit_count() <= SQUARES_IN_A_MOVE:
+                reading.hope -= reading.refundable + max(0.0, disagreement - costs.MOVE_UNDER_WAY)
+            else:
+                reading.refundable = 0.0
 
     def _prune(self, now: Seconds) -> None:
         ordered = sorted(self.candidates, key=_by_total)
@@ -211,7 +221,7 @@ class Beam:
         limit = (best or ordered[0]).total + costs.KEPT_WITHIN
         kept: dict[Hashable, Candidate] = {}
         for reading in ordered:
-            if reading is not best and (reading.total > limit or len(kept) >= WIDTH):
+            if reading is not best and (reading.hope > limit or len(kept) >= WIDTH):
                 continue
             twin = kept.setdefault((reading.line.position, reading.excused), reading)
             if twin is not reading:
@@ -227,6 +237,15 @@ class Beam:
         if reading.is_guess and not reading.is_pressed and now - reading.acted_at < IN_FLIGHT:
             return False
         return not (reading.is_guess and reading.wrong(self._switches) & self._switches.closed)
+
+
+def _withdraw_excuse(reading: Candidate, bit: Squares, agrees: bool, was_untried: bool) -> None:
+    """The switch works after all."""
+    reading.excused ^= bit
+    if was_untried:
+        reading.cost += costs.LANDING_UNSEEN - costs.LANDING_UNSEEN_UNTRIED
+    if agrees and reading.is_guess and reading.touched & reading.line.occupied & bit:
+        reading.is_guess = reading.needs_reply = False
 
 
 def _absorb(reading: Candidate, rival: Candidate, behind: float) -> None:

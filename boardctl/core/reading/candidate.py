@@ -41,7 +41,9 @@ class Candidate:
     undoing: Step | None = None  # the last thing done was to take back this move...
     in_disorder: bool = False  # ...among others, and not last first
     guessed_at: Seconds = -inf  # when unseen moves were last tried from here
+    refundable: float = 0.0  # of `cost`, paid since a piece now in the air was lifted
     total: float = 0.0
+    hope: float = 0.0  # the total at best, should what is now under way turn out to be a move
 
     @property
     def retreated(self) -> bool:

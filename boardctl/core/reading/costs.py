@@ -49,7 +49,7 @@ SLIDE_RESTS: Final = Ramp(0.3, 0.0, 2.0, 2.0)  # on a square along the way
 # A part of a move that the switches did not show.
 VICTIM_NEVER_OPENS: Final = 2.3
 LANDING_UNSEEN: Final = 5.0  # off centre, on a switch that has closed in this game
-LANDING_UNSEEN_UNTRIED: Final = 4.4  # on one that has not, and so may be dead
+LANDING_UNSEEN_UNTRIED: Final = 4.0  # on one that has not, and so may be dead
 LANDING_UNSEEN_AGAIN: Final = 4.0  # off centre twice running, or the switch has died since
 LIFT_UNSEEN: Final = 10.5  # from a switch that has opened in this game
 LIFT_UNSEEN_UNTRIED: Final = 6.0  # from one that has not, and so may be stuck
@@ -60,8 +60,8 @@ BROKEN_SWITCH: Final = 0.5  # on a switch that the reading has already paid for
 SWAPPED_IN_TURN: Final = 8.0  # castling in place, but king and rook were never both in the air
 
 # Changes of mind.
-TAKEBACK: Final = 4.0
-FURTHER_TAKEBACK: Final = 2.5
+TAKEBACK: Final = Ramp(2.5, 3.7, 6.0, 5.2)  # by how long the move had stood
+FURTHER_TAKEBACK: Final = 2.0
 TAKEBACK_OUT_OF_ORDER: Final = 7.0
 CASTLING_IN_HALVES: Final = 1.0  # the first half was a legal move in itself
 UNDERPROMOTION: Final = (4.0, 4.2, 4.4)  # rook, knight, bishop
@@ -116,6 +116,7 @@ CHOICE: Final = {
 }
 
 # How far behind the best a reading may fall.
-KEPT_WITHIN: Final = 13.0
+KEPT_WITHIN: Final = 12.0
+MOVE_UNDER_WAY: Final = 7.0  # the most that its open squares count towards dropping a reading
 KEPT_LONG_WITHIN: Final = 9.0  # once several moves have followed the point where it differs
 DOUBT_WITHIN: Final = 3.0

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from math import inf
 
-from chess import BB_ALL, Square, scan_forward
+from chess import BB_ALL, BB_KING_ATTACKS, Square, ray, scan_forward
 
 from boardctl.core.events import Seconds, Squares
 from boardctl.core.reading import costs
@@ -14,6 +14,7 @@ from boardctl.core.reading.switches import Switches
 OVERLAP: Seconds = 1.0  # how long before a move lands its reply may begin
 REBOUND: Seconds = 0.03  # a piece that is put down hard may hop
 MOST_UNSEEN = 3
+_SLIDE_STEP: Seconds = 0.4  # the longest that a sliding piece is between two switches
 
 
 @dataclass(slots=True)
@@ -137,11 +138,41 @@ def slide_refund(
         elif closed >= begun and not switches.closed & bit:
             crossed += 1
             if closed > _earliest_unclaimed(reading, bit):
-                refund += costs.TRIP.at(opened - closed) - costs.SLIDE_RESTS.at(opened - closed)
+                refund += _crossing_refund(opened - closed)
                 latest = max(latest, opened)
     skipped = max(0, step.path_length - crossed)
     refund -= costs.SLIDE + skipped * costs.SLIDE_SKIPS_SQUARE
     return (refund, latest) if refund > 0 else (0.0, -inf)
+
+
+def _crossing_refund(stay: Seconds) -> float:
+    return costs.TRIP.at(stay) - costs.SLIDE_RESTS.at(stay)
+
+
+def slide_to(home: Square, switches: Switches) -> list[Square]:
+    """The squares over which a piece has just slid back to `home`, nearest first."""
+    before, changed = switches.changed_before, switches.changed_at
+    path: list[Square] = []
+    square, onward = home, BB_KING_ATTACKS[home]
+    while onward := onward & ~switches.closed:
+        previous = max(scan_forward(onward), key=changed.__getitem__)
+        arrived = before[square] if path else changed[home]
+        if before[previous] <= before[home] or abs(arrived - changed[previous]) > _SLIDE_STEP:
+            break
+        path.append(previous)
+        onward = BB_KING_ATTACKS[previous] & ray(square, previous) & ~(1 << square)
+        square = previous
+    return path
+
+
+def return_refund(reading: Candidate, path: list[Square], switches: Switches) -> float:
+    """What a piece that was tried elsewhere saves by having slid home along `path`."""
+    refund = -costs.SLIDE
+    for square in path:
+        closed, opened = switches.changed_before[square], switches.changed_at[square]
+        if not reading.line.occupied >> square & 1 and closed > reading.acted_at:
+            refund += _crossing_refund(opened - closed)
+    return max(0.0, refund)
 
 
 def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switches) -> bool:

@@ -187,6 +187,7 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candi
         shuns_missing=fit.assumes_stuck or bool(reading.shuns_missing and rest & ~switches.closed),
         has_faults=reading.has_faults or bool(reading.excused | fit.excused),
         total=total,
+        hope=total,
     )
 
 
@@ -201,7 +202,11 @@ def takebacks(
     if line.step.touched & bit:
         if not reading.wrong(switches) & bit:
             return
-        cost = costs.FURTHER_TAKEBACK if reading.retreated else costs.TAKEBACK
+        cost = (
+            costs.FURTHER_TAKEBACK
+            if reading.retreated
+            else costs.TAKEBACK.at(time - reading.acted_at)
+        )
     elif _completes_castling(line.parent, line.step, bit):
         cost = costs.CASTLING_IN_HALVES
     else:

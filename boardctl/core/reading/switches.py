@@ -33,6 +33,7 @@ class Switches:
         self.changed_before = [-inf] * 64
         self.seen_closed = closed
         self.seen_open = ~closed
+        self.game_began = time
         self._raw = closed
         self._bouncing: dict[Square, tuple[Seconds, Seconds]] = {}  # first and latest raw change
         self._unexplained = [deque[Seconds](maxlen=CHATTER_CHANGES) for _ in range(64)]
@@ -112,6 +113,7 @@ class Switches:
             self._unexplained[square].clear()
 
     def start_game(self) -> None:
+        self.game_began = self.last_change
         self.seen_closed = self.closed
         self.seen_open = ~self.closed
 
