@@ -6,14 +6,15 @@ import click
 from click.shell_completion import get_completion_class
 
 from boardctl import __version__
-from boardctl.cli import doctor, records, remote, run, traces
+from boardctl.cli import backup, doctor, phones, records, remote, run, traces
 from boardctl.cli.common import complain
 from boardctl.errors import BoardctlError
 
 SECTIONS: dict[str, list[click.Command]] = {
     "Run the board": [run.run, run.demo],
-    "Talk to the running board": remote.COMMANDS,
+    "Talk to the running board": [*remote.COMMANDS, phones.phones],
     "Read the records": [records.games, records.score, records.export],
+    "Move to another Pi": [backup.backup, backup.restore],
     "Check the hardware": [doctor.doctor, doctor.calibrate],
     "Work with traces": [traces.replay, traces.simulate],
 }

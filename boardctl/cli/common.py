@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO, TypeVar, cast
 
 import click
 
@@ -84,8 +84,6 @@ def with_progress(
 def open_text(name: str) -> TextIO:
     """A file, or standard input for "-"."""
     try:
-        return open(
-            0 if name == "-" else name, encoding="utf-8-sig", errors="replace", closefd=name != "-"
-        )
+        return cast(TextIO, click.open_file(name, encoding="utf-8-sig", errors="replace"))
     except OSError as error:
         raise BoardctlError(f"{name}: {error.strerror}") from None

@@ -87,7 +87,7 @@ class Game:
         for index, move in enumerate(moves[kept:], kept):
             uci, san = move.uci(), self.board.san_and_push(move)
             before = old[index] if index < len(old) else None
-            shown_at = before.shown_at if before and before.uci == uci else now
+            shown_at = before.shown_at if before and before.uci == uci else round(now, 3)
             added.append(Ply(uci, san, shown_at, self._time_after(index, uci, before, now)))
         self._hidden.update(enumerate(old[len(moves) :], len(moves)))
         doubts = tuple(doubt for doubt in self.record.doubts if doubt.ply <= len(moves))

@@ -50,8 +50,12 @@ class Core:
             return False
         if self._referee.book.has_changes:
             return False
-        calm = self._console.screen in ("setup", "ready", "playing", "result")
+        calm = self._console.screen in ("ready", "playing", "asking", "result", "setup")
         return calm and self._referee.is_ready and self._console.buttons.quiet(self.now)
+
+    @property
+    def awaits_a_result(self) -> bool:
+        return self._referee.book.question is not None
 
     def advance(self, now: Seconds) -> None:
         referee = self._referee

@@ -74,9 +74,8 @@ class Referee:
             return Setup(self.options.variant)
         if self.options.position is not None:
             return Setup("chess960", self.options.position)
-        match = self.book.match
-        drawn = random.Random(f"{self.seed} {match.id} {match.rounds}").randrange(960)
-        return Setup("chess960", drawn)
+        # The seed moves on as each game leaves the board.
+        return Setup("chess960", random.Random(self.seed + bool(self.game)).randrange(960))
 
     @property
     def playing(self) -> bool:
@@ -232,6 +231,8 @@ class Referee:
         self.book.put(replace(record, discarded=True))
         self.book.mark(live=None, next_game=record.id)
         self.game, self._flag = None, None
+        if record.setup != self.next_setup:
+            self._use(self.tracker.next_game(self.next_setup, self.now))
 
     def reopen(self, record: GameRecord) -> None:
         record = replace(record, over=False, result="*", reason=None, discarded=False)
@@ -244,8 +245,6 @@ class Referee:
         """Applies changed options to a game that has not begun."""
         if self.game and not self.game.moves and self.playing:
             self.drop()
-        if self.game and self.game.record.over and self.game.record.setup != self.next_setup:
-            self.leave_ended_game()
         if self.game is None:
             self._use(self.tracker.next_game(self.next_setup, self.now))
 
@@ -374,4 +373,5 @@ class Referee:
         if self.game:
             self.book.mark(live=None, last=self.game.record.id)
             self.white_by_seat = False
+            self.seed += 1
         self.game, self._flag, self._proof = None, None, None

@@ -14,8 +14,8 @@ from boardctl.core.records import GameRecord, Match
 from boardctl.core.state import State
 from boardctl.outputs.recorder import MAX_TRACE_BYTES, trace_header, trace_line
 
-# A switch that chatters while nobody plays gets new traces, not one that fills up.
-_IDLE_TRACE_BYTES = 1 << 20
+# A chattering switch, or players who never say who won, must not fill one trace for ever.
+_LARGE_TRACE_BYTES = 1 << 20
 
 
 @dataclass(slots=True)
@@ -50,7 +50,8 @@ class Session:
     def handle(self, event: PinEvent) -> None:
         self.core.advance(event.time)
         # As late as possible, at the next game's first lift, so that an undo is in the old trace.
-        worth_cutting = self._holds_a_game or self._texts[-1].end > _IDLE_TRACE_BYTES
+        complete = self._holds_a_game and not self.core.awaits_a_result
+        worth_cutting = complete or self._texts[-1].end > _LARGE_TRACE_BYTES
         if isinstance(event, Scan) and worth_cutting and self.core.between_games:
             self._cut(event.time)
         self._record(event)

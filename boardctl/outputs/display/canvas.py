@@ -1,6 +1,7 @@
 """Drawing on 128x64 pixels: text that fits, large digits and a small board."""
 
 import textwrap
+import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -41,11 +42,19 @@ def _typeface(font: Font) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, font.height // font.scale, layout_engine=ImageFont.Layout.BASIC)
 
 
+@lru_cache(maxsize=1024)
+def _drawable(letter: str, font: Font) -> str:
+    """A letter that the font lacks loses its accents, which reads better than a box."""
+    glyph, missing = (list(_typeface(font).getmask(each)) for each in (letter, "\uffff"))
+    return unicodedata.normalize("NFD", letter)[0] if glyph == missing else letter
+
+
 @lru_cache(maxsize=256)
 def _lettering(text: str, font: Font) -> Image.Image:
     if font.scale > 1:
         plain = _lettering(text, NORMAL)
         return ImageOps.scale(plain, font.scale, Image.Resampling.NEAREST)
+    text = "".join(_drawable(letter, font) for letter in text)
     image = Image.new("1", (max(1, font.width * len(text)), font.height))
     ImageDraw.Draw(image).text((0, 0), text, fill=255, font=_typeface(font))
     return image
@@ -66,8 +75,12 @@ def _digit(digit: str, width: int, height: int) -> Image.Image:
         "f": (0, 0, stroke - 1, below_middle),
         "g": (0, middle, right, below_middle),
     }
-    for segment in _SEGMENTS[digit]:
-        image.paste(255, (*boxes[segment][:2], boxes[segment][2] + 1, boxes[segment][3] + 1))
+    strokes = [boxes[segment] for segment in _SEGMENTS[digit]]
+    if digit == "1":  # as a stem at the right it would seem to belong to the next digit
+        stem = (width - stroke) // 2
+        strokes = [(stem, 0, stem + stroke - 1, bottom), (1, 0, stem, stroke - 1), boxes["d"]]
+    for box in strokes:
+        ImageDraw.Draw(image).rectangle(box, fill=255)
     for corner in ((0, 0), (right, 0), (0, bottom), (right, bottom)):
         image.putpixel(corner, 0)
     return image
@@ -118,7 +131,7 @@ class Canvas:
 
     def digits(self, text: str, x: int, y: int, width: int, height: int) -> None:
         """Digits, colons and points, as large as the box allows."""
-        gap, dot = (2, 3) if len(text) < 6 else (1, 2)
+        gap, dot = 2, 3
         count = sum(map(str.isdigit, text))
         taken = gap * (len(text) - 1) + dot * (len(text) - count)
         each = min(height // 2 + 1, (width - taken) // count)

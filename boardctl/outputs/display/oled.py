@@ -17,6 +17,7 @@ from boardctl.settings import Display
 log = logging.getLogger(__name__)
 
 CHECK_EVERY: Seconds = 1.0  # for a display that has come or gone
+CLOSE_WITHIN: Seconds = 1.0  # a bus that hangs must not keep the game from being saved
 
 
 class Oled:
@@ -40,7 +41,7 @@ class Oled:
     def close(self) -> None:
         self._closing = True
         self._wake.set()
-        self._thread.join(CHECK_EVERY)
+        self._thread.join(CLOSE_WITHIN)
 
     def _run(self) -> None:
         patience: Seconds | None = None

@@ -94,12 +94,6 @@ def _score(scene: _Scene, tally: Tally) -> list[int]:
     return [tally.wins[scene.view.seats[end == "b"]] for end, _ in scene.halves]
 
 
-def _standing(scene: _Scene) -> str:
-    tally = scene.view.match.tally
-    drawn = f", {tally.drawn} drawn" if tally.drawn else ""
-    return "{}-{}".format(*_score(scene, tally)) + drawn
-
-
 def _back_rank(view: Snapshot) -> str:
     return chess.BaseBoard.from_chess960_pos(view.setup.position).board_fen()[-8:]
 
@@ -171,17 +165,28 @@ def _playing(scene: _Scene) -> None:
         canvas.fill(x + 6, 2, 1, 9, ink)
         canvas.text(_distinct(view, end, 10), 0, x=x + 9, width=HALF - 9, ink=ink)
         if clock:
-            canvas.digits(clock_text(clock.left(end, scene.now)), x, 17, HALF, 29)
+            _time(canvas, clock_text(clock.left(end, scene.now)), x)
             canvas.fill(x, 49, HALF, 2, 255 - ink)
     if clock is None:
         canvas.text(last_move, 21, LARGE)
     remark = _remark(scene)
     room = WIDTH - SMALL.width * len(remark) - 3
     if clock is None:
-        canvas.text(_standing(scene), FOOT, SMALL, "left", width=room)
+        standing = "Match {}-{}".format(*_score(scene, view.match.tally))
+        canvas.text(standing, FOOT, SMALL, "left", width=room)
     elif room > 20:
         canvas.text(last_move, 52, NORMAL, "left", width=room)
     canvas.text(remark, FOOT - bool(clock), SMALL, "right")
+
+
+def _time(canvas: Canvas, text: str, x: int) -> None:
+    if text.count(":") < 2:
+        canvas.digits(text, x, 17, HALF, 29)
+        return
+    # Five large digits would run into the other clock's.
+    hours_and_minutes, _, seconds = text.rpartition(":")
+    canvas.digits(hours_and_minutes, x, 17, HALF - 15, 29)
+    canvas.text(seconds, 36, NORMAL, "left", x=x + HALF - 13)
 
 
 def _remark(scene: _Scene) -> str:
@@ -195,7 +200,7 @@ def _remark(scene: _Scene) -> str:
         given = (view.checks[end != game.white_end] for end, _ in scene.halves)
         remarks.append("checks {}:{}".format(*given))
     if clock and (delay := clock.face(clock.turn).delay - clock.used(scene.now)) > 0:
-        remarks.append(f"d{math.ceil(delay)}")
+        remarks.append(f"{'' if remarks else 'delay '}{math.ceil(delay)}s")
     if game.incomplete:
         remarks.append("moves lost")
     elif view.claim:

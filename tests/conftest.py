@@ -1,0 +1,20 @@
+import pytest
+
+from tests.support import Daemon
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """No test reads the settings or the games of whoever runs it."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "settings.toml").touch()
+    monkeypatch.setenv("BOARDCTL_CONFIG", str(home / "settings.toml"))
+    monkeypatch.setenv("BOARDCTL_DATA", str(home / "data"))
+
+
+@pytest.fixture
+def daemon(tmp_path):
+    """Not yet started."""
+    daemon = Daemon(tmp_path / "data")
+    yield daemon
+    daemon.kill()

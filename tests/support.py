@@ -1,0 +1,266 @@
+"""Two ways to sit at a board: `Table` on a jumping clock, and `Daemon` as a real process."""
+
+import io
+import json
+import subprocess
+import sys
+import time
+
+import chess
+from click.testing import CliRunner
+
+from boardctl.cli import main
+from boardctl.cli.client import NotRunningError, ask
+from boardctl.core.events import OTHER_END, START_SQUARES, Press, Release, Scan
+from boardctl.core.records import Match
+from boardctl.core.state import Options, State
+from boardctl.daemon.session import Session
+from boardctl.inputs.trace import read_trace
+from boardctl.replay import replay
+from boardctl.simulator.rig import Rig
+
+FOOLS_MATE = "f3 e5 g4 Qh4#"
+OPENING = "e4 e5 Nf3 Nc6 Bc4 Bc5 d3 d6 Nc3 Nf6"
+PROMOTING = "h4 g5 hxg5 h6 gxh6 a6 h7 a5 hxg8=Q"
+# After these, White's pawn can take on c5 or on e5, and the switches need not tell which.
+TWO_VICTIMS = "d4 c5 a3 e5"
+
+
+def boardctl(*arguments, stdin=None):
+    return CliRunner().invoke(
+        main, [str(each) for each in arguments], stdin, catch_exceptions=False
+    )
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+class Hands:
+    """Lifts and places. A subclass says how `send` reaches the pins and how to `wait`."""
+
+    def __init__(self):
+        self.closed = START_SQUARES
+        self.board = chess.Board()
+        self.white_end = "a"
+
+    def wired(self, square):
+        square = chess.parse_square(square) if isinstance(square, str) else square
+        return 1 << (square if self.white_end == "a" else 63 - square)
+
+    def arrange(self, closed, then=0.2):
+        self.closed = closed
+        self.send(Scan, closed)
+        self.wait(then)
+
+    def lift(self, square, then=0.2):
+        self.arrange(self.closed & ~self.wired(square), then)
+
+    def place(self, square, then=0.2):
+        self.arrange(self.closed | self.wired(square), then)
+
+    def move(self, san, then=0.2):
+        before, move = self.board.occupied, self.board.parse_san(san)
+        self.board.push(move)
+        self.lift(move.from_square)
+        for square in chess.SquareSet(before & ~self.board.occupied & ~(1 << move.from_square)):
+            self.lift(square)
+        if before >> move.to_square & 1:
+            self.lift(move.to_square)
+        for square in chess.SquareSet(self.board.occupied & ~before & ~(1 << move.to_square)):
+            self.place(square)
+        self.place(move.to_square, then)
+
+    def play(self, moves, press=False, think=1.5):
+        for san in moves.split():
+            mover = self.end_of(self.board.turn)
+            self.move(san)
+            if press:
+                self.tap(mover)
+            self.wait(think)
+
+    def take_back(self, plies=1):
+        for _ in range(plies):
+            move = self.board.pop()
+            self.lift(move.to_square)
+            self.place(move.from_square, 0.5)
+            if self.board.piece_at(move.to_square):
+                self.place(move.to_square, 0.5)
+
+    def end_of(self, colour):
+        return self.white_end if colour else OTHER_END[self.white_end]
+
+    def pack_up(self, white_end=None, pause=0.3):
+        for square in chess.SquareSet(self.closed & ~START_SQUARES):
+            self.arrange(self.closed & ~(1 << square), pause)
+        for square in chess.SquareSet(START_SQUARES & ~self.closed):
+            self.arrange(self.closed | 1 << square, pause)
+        self.board = chess.Board()
+        self.white_end = white_end or self.white_end
+        self.wait(10 * pause)
+
+    def tap(self, end, then=0.1):
+        self.send(Press, end)
+        self.wait(0.1)
+        self.send(Release, end)
+        self.wait(then)
+
+    def hold(self):
+        self.send(Press, "a")
+        self.wait(0.05)
+        self.send(Press, "b")
+        self.wait(1.0)
+        self.send(Release, "a")
+        self.send(Release, "b")
+        self.wait(0.1)
+
+
+class Table(Hands):
+    """Hands, simulated pins with bounce, the real scanner and a recorded core."""
+
+    def __init__(self, clock="none", players=("Alice", "Ben"), defects=None, **options):
+        super().__init__()
+        self.rig = Rig(defects=defects)
+        self.now = 0.0
+        self.games, self.matches, self.traces = {}, {}, {}
+        self.traced = {}  # each game before any correction made during a later trace
+        self._played_in = {}
+        state = State(Options(clock, **options), matches=(Match(1, players),))
+        self.session = Session(state, 0.0, trace=1)
+        self.wait(2)
+
+    @property
+    def view(self):
+        return self.session.core.snapshot()
+
+    @property
+    def sans(self):
+        return " ".join(ply.san for ply in self.view.game.plies)
+
+    @property
+    def times(self):
+        return tuple(self.view.clock.left(end, self.now) for end in "ab")
+
+    @property
+    def results(self):
+        return [game.result for game in self.games.values() if game.counts]
+
+    def send(self, kind, value):
+        self._feed(self.rig.apply(kind(self.now, value)))
+
+    def wait(self, seconds):
+        self.now = round(self.now + seconds, 3)
+        self._feed(self.rig.run_until(self.now))
+
+    def command(self, command):
+        try:
+            self.session.command(self.now, command)
+        finally:
+            self._collect()
+
+    def choose(self, *labels):
+        for label in labels:
+            menu = self.view.menu
+            fitting = [n for n, text in enumerate(menu.labels) if text.startswith(label)]
+            assert fitting, f"no {label!r} in {menu.labels}"
+            wanted = menu.labels.index(label) if label in menu.labels else fitting[0]
+            for _ in range((wanted - menu.cursor) % len(menu.labels)):
+                self.tap("a")
+            self.tap("b")
+
+    def menu(self, *labels):
+        self.hold()
+        self.choose(*labels)
+
+    def finish(self, winner_end):
+        """Ends the game from the menu. With no winner's end, it is drawn."""
+        self.menu("End game")
+        self.wait(2.1)
+        self.tap(winner_end) if winner_end else self.hold()
+        self.wait(2.1)
+
+    def replayed(self):
+        self.session.stop(self.now)
+        self._collect()
+        return [
+            game
+            for text in self.traces.values()
+            for game, _ in replay(read_trace(io.StringIO(text), "trace"))
+        ]
+
+    def _feed(self, events):
+        for event in events:
+            self.session.handle(event)
+            self._collect()
+        self.session.core.advance(self.now)
+        self._collect()
+
+    def _collect(self):
+        for change in self.session.take_changes():
+            if isinstance(change, Match):
+                self.matches[change.id] = change
+                continue
+            self.games[change.id] = change
+            if not change.over or self._played_in.get(change.id) == self.session.trace:
+                self._played_in[change.id] = self.session.trace
+                self.traced[change.id] = change
+        for part in self.session.take_trace():
+            self.traces[part.number] = self.traces.get(part.number, "") + part.text.decode()
+
+
+def eventually(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return value
+
+
+class Daemon(Hands):
+    """`boardctl run --simulate`, with hands on its pins."""
+
+    def __init__(self, data):
+        super().__init__()
+        self.data = data
+        self.process = None
+
+    def start(self, *arguments, **popen):
+        command = [sys.executable, "-m", "boardctl", "run", "--simulate", "--data", self.data]
+        self.process = subprocess.Popen([*command, *arguments], **popen)
+        eventually(self._answers)
+        return self
+
+    def stop(self):
+        self.process.terminate()
+        return self.process.wait(30)
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    @property
+    def status(self):
+        return ask(self.data, "status")
+
+    def cli(self, *arguments, **options):
+        return boardctl(*arguments, "--data", self.data, **options)
+
+    def send(self, kind, value):
+        line = f"board {value:016x}" if kind is Scan else f"{kind.__name__.lower()} {value}"
+        ask(self.data, "simulate", line)
+
+    def wait(self, seconds):
+        time.sleep(seconds)
+
+    def play(self, moves, press=False, think=0.0):
+        for san in moves.split():
+            super().play(san, press, think)
+            eventually(lambda: (self.status["game"] or {}).get("plies") == self.board.ply())
+
+    def _answers(self):
+        assert self.process.poll() is None, "the daemon did not start"
+        try:
+            return self.status
+        except NotRunningError:
+            return None
