@@ -14,6 +14,10 @@ from boardctl.core.reading.growth import Proposal
 from boardctl.core.reading.switches import Change, Switches
 
 WIDTH = 48
+# Effort counts the moves weighed and played for one event, and so bounds the time that it takes.
+MOST_EFFORT = 200
+MOST_EFFORT_ON_GUESSES = 90  # at each depth
+ALWAYS_GROWN = 4
 MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to light together
 IN_FLIGHT: Seconds = 0.9  # a piece gone no longer than this is probably still in the hand
 LATE_PRESS: Seconds = 0.7  # a press may trail the opponent's reply by this much
@@ -23,6 +27,7 @@ FROZEN_AFTER_PLIES = 80
 MOST_ALTERNATIVES = 64
 
 _by_total = attrgetter("total")
+_by_hope = attrgetter("hope")
 
 
 class Beam:
@@ -34,6 +39,7 @@ class Beam:
         self.floor = 0  # no ply up to this one can be taken back
         self.known_faults: Squares = 0
         self._switches = switches
+        self._effort_began, self._effort = now, 0
         self._rank(now)
 
     def change(self, change: Change, now: Seconds) -> None:
@@ -56,6 +62,8 @@ class Beam:
                     reading.refundable += lapse
                 if way_home:
                     reading.cost -= return_refund(reading, way_home, switches)
+            elif reading.needs_reply and _lays_other_king_down(reading, bit, time):
+                reading.needs_reply = False
             undone += growth.takebacks(reading, square, time, switches, self.floor)
             if not agrees and step and step.filled & bit and not reading.retreated:
                 reading.cost += costs.BRIEF_STAY.at(time - reading.acted_at)
@@ -101,6 +109,16 @@ class Beam:
             and rival.line.far_end == best.line.far_end
         ]
 
+    def alternatives(self) -> tuple[Alternative, ...]:
+        """The other moves, old and new, that fit about as well as the best reading's."""
+        others = (difference(self.best.line, rival.line) for rival in self.rivals())
+        return (*self.best.alternatives, *(other for other in others if other is not None))
+
+    def has_unshown_move(self) -> bool:
+        """Whether a move that is too unlikely to show would explain the board much better."""
+        cheapest = self.candidates[0]
+        return cheapest.total < self.best.total - costs.DOUBT_WITHIN
+
     def freeze_old_moves(self) -> None:
         """Drop the readings that parted from the best long ago, keeping close ones as doubts."""
         best = self.best
@@ -123,35 +141,54 @@ class Beam:
         self.candidates = kept
 
     def _grow(self, now: Seconds, focus: Squares, pressed: End | None = None) -> None:
-        switches = self._switches
+        """Try the moves through `focus` on each reading, and then their replies."""
+        if now != self._effort_began:
+            self._effort_began, self._effort = now, 0
         self._price(now)
-        cheapest = min(map(_by_total, self.candidates))
-        wave = self.candidates
+        wave = sorted(self.candidates, key=_by_hope)
+        cheapest = min(map(_by_total, wave))
         grown = list(wave)
         for depth in range(MOVES_AT_ONCE):
-            proposals: list[Proposal] = []
             limit = cheapest + costs.KEPT_WITHIN
-            for reading in wave:
+            proposals: list[Proposal] = []
+            for rank, reading in enumerate(wave):
+                if self._effort > MOST_EFFORT and rank >= ALWAYS_GROWN:
+                    break
                 seen = self._seen_moves(reading, now, BB_ALL if depth else focus)
                 proposals += seen
-                must_move = self._should_guess(reading, now, focus, pressed, seen)
-                if must_move is not None:
-                    reading.guessed_at = now
-                    proposals += growth.guessed_moves(
-                        reading, switches, now, limit, must_move=must_move
-                    )
+                self._effort += len(seen) + bool(depth)
+                if self._effort <= MOST_EFFORT_ON_GUESSES * (depth + 1):
+                    proposals += self._guessed_moves(reading, now, focus, pressed, seen, limit)
             if not proposals:
                 break
             proposals.sort(key=itemgetter(0))
             cheapest = min(cheapest, proposals[0].total)
             wave = [
-                growth.play(proposal, switches, self.known_faults)
-                for proposal in proposals[:WIDTH]
+                growth.play(proposal, self._switches, self.known_faults)
+                for proposal in proposals[: WIDTH if self._effort <= MOST_EFFORT else ALWAYS_GROWN]
                 if proposal.total < cheapest + costs.KEPT_WITHIN
             ]
+            self._effort += len(wave)
             grown += wave
         self.candidates = grown
         self._prune(now)
+
+    def _guessed_moves(
+        self,
+        reading: Candidate,
+        now: Seconds,
+        focus: Squares,
+        pressed: End | None,
+        seen: list[Proposal],
+        limit: float,
+    ) -> list[Proposal]:
+        must_move = self._should_guess(reading, now, focus, pressed, seen)
+        if must_move is None:
+            return []
+        reading.guessed_at = now
+        steps = growth.unseen_steps(reading, self._switches, limit, must_move=must_move)
+        self._effort += 1 + len(steps)
+        return growth.guessed_moves(reading, steps, self._switches, now, limit)
 
     def _seen_moves(self, reading: Candidate, now: Seconds, focus: Squares) -> list[Proposal]:
         if not focus:
@@ -246,6 +283,17 @@ def _withdraw_excuse(reading: Candidate, bit: Squares, agrees: bool, was_untried
         reading.cost += costs.LANDING_UNSEEN - costs.LANDING_UNSEEN_UNTRIED
     if agrees and reading.is_guess and reading.touched & reading.line.occupied & bit:
         reading.is_guess = reading.needs_reply = False
+
+
+def _lays_other_king_down(reading: Candidate, bit: Squares, time: Seconds) -> bool:
+    """If so, the king that left long before was not laid down, and did capture."""
+    line = reading.line
+    return bool(
+        line.step is not None
+        and line.step.swapped & line.kings
+        and bit & line.kings & line.movers
+        and time - reading.acted_at > pace.GUESS_SETTLED
+    )
 
 
 def _absorb(reading: Candidate, rival: Candidate, behind: float) -> None:

@@ -25,10 +25,6 @@ def _same_squares(one: chess.Move, other: chess.Move) -> bool:
     return one.from_square == other.from_square and one.to_square == other.to_square
 
 
-def alternatives_in(doubts: Iterable[Doubt]) -> tuple[Alternative, ...]:
-    return tuple(Alternative(doubt.ply, moves) for doubt in doubts for moves in doubt.alternatives)
-
-
 def substitute(line: Line, other: Alternative) -> Line | None:
     """The whole game with the alternative played instead, or None if that is not legal."""
     last = other.ply + len(other.moves) - 1
@@ -37,7 +33,7 @@ def substitute(line: Line, other: Alternative) -> Line | None:
     return line.back_to(other.ply - 1).play(other.moves + line.moves_after(last))
 
 
-class Checker:
+class DoubtList:
     """Offers only alternatives with which the whole game stays legal, as the game goes on.
 
     Each is played out beside the game until the two reach the same position, and the work is
@@ -45,10 +41,33 @@ class Checker:
     """
 
     def __init__(self) -> None:
+        self.alternatives: tuple[Alternative, ...] = ()
+        self.lost_plies: frozenset[int] = frozenset()
+        self._grounds: object = None
+        self._doubts: tuple[Doubt, ...] = ()
         self._line: Line | None = None
         self._played: dict[Alternative, tuple[Line, bool]] = {}  # and whether it has rejoined
 
-    def doubts(self, line: Line, others: Iterable[Alternative]) -> list[Doubt]:
+    def restore(self, doubts: tuple[Doubt, ...]) -> None:
+        self.alternatives = tuple(Alternative(d.ply, m) for d in doubts for m in d.alternatives)
+        self.lost_plies = frozenset(doubt.ply for doubt in doubts if not doubt.alternatives)
+
+    def drop(self, plies: range) -> None:
+        self.alternatives = tuple(other for other in self.alternatives if other.ply not in plies)
+        self.lost_plies = frozenset(ply for ply in self.lost_plies if ply not in plies)
+
+    def about(self, line: Line, *, stops_short: bool) -> tuple[Doubt, ...]:
+        lost = self.lost_plies | {line.ply} if stops_short else self.lost_plies
+        if not lost and not self.alternatives:
+            return ()
+        grounds = (line.digest, self.alternatives, lost)
+        if grounds != self._grounds:
+            found = {ply: Doubt(ply) for ply in lost if 1 <= ply <= line.ply}
+            found |= {doubt.ply: doubt for doubt in self._legal(line, self.alternatives)}
+            self._grounds, self._doubts = grounds, tuple(found[ply] for ply in sorted(found))
+        return self._doubts
+
+    def _legal(self, line: Line, others: Iterable[Alternative]) -> list[Doubt]:
         shared = line.shared_plies(self._line) if self._line else 0
         played = {}
         found: dict[int, dict[chess.Move, tuple[chess.Move, ...]]] = {}

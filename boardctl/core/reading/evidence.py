@@ -125,7 +125,7 @@ def _weigh_swap(
 def slide_refund(
     reading: Candidate, step: Step, switches: Switches, begun: Seconds
 ) -> tuple[float, Seconds]:
-    """What a slide saves by explaining the switches tripped on its way, and when it left the last."""
+    """What a slide saves by explaining the switches on its way, and when it left the last."""
     begun -= costs.LANDED_BEFORE_LIFT.start
     crossed = 0
     refund = 0.0

@@ -87,26 +87,41 @@ def underpromoted_moves(
     return proposals
 
 
-def guessed_moves(
-    reading: Candidate, switches: Switches, now: Seconds, limit: float, *, must_move: bool
-) -> list[Proposal]:
-    """The moves of which the switches missed a part, or with `must_move` the whole."""
+def unseen_steps(
+    reading: Candidate, switches: Switches, limit: float, *, must_move: bool
+) -> list[Step]:
+    """The moves of which the switches may have missed a part, or with `must_move` the whole."""
     line = reading.line
     wrong = reading.wrong(switches)
-    if wrong.bit_count() > MOST_WRONG_FOR_A_GUESS or captured_illegally(reading, switches):
+    spare = limit - reading.cost + reading.refundable
+    if spare < 0 or wrong.bit_count() > MOST_WRONG_FOR_A_GUESS:
         return []
-    loose = reading.excused | switches.chattering
-    lifted = wrong & line.movers
-    spare = limit - reading.cost
-    steps = [(step, step.is_castling) for step in line.steps(lifted)]
+    if captured_illegally(reading, switches):
+        return []
+    origins = wrong & line.movers
     if must_move or wrong & line.waiters:
-        steps += [(step, step.is_castling) for step in line.steps(loose & ~lifted)]
+        origins |= (reading.excused | switches.chattering) & line.movers
+    steps = list(line.steps(origins))
+    if spare < costs.LANDING_UNSEEN_UNTRIED:
+        steps = [step for step in steps if step.touched & (line.waiters | reading.excused)]
     if spare > costs.LIFT_UNSEEN_UNTRIED - costs.GAP.low:
-        steps += [(step, True) for step in _from_stuck(reading, switches, must_move)]
+        steps += _from_stuck(reading, switches)
+    return steps
+
+
+def guessed_moves(
+    reading: Candidate, steps: list[Step], switches: Switches, now: Seconds, limit: float
+) -> list[Proposal]:
+    if not steps:
+        return []
+    lifted = reading.wrong(switches) & reading.line.movers
+    trusted = switches.closed & ~(reading.excused | switches.chattering)
+    spare = limit - reading.cost
     victims = {s: apparent_victims(reading, s, switches) for s in scan_forward(lifted)}
     trips = {s: trips_in_flight(reading, s, switches) for s in scan_forward(lifted)}
     proposals = []
-    for step, use_gaps in steps:
+    for step in steps:
+        use_gaps = step.is_castling or bool(trusted >> step.origin & 1)
         fit = weigh(reading, step, switches, use_gaps=use_gaps)
         if fit is None or not (fit.excused or fit.landing_unseen):
             continue
@@ -122,18 +137,16 @@ def guessed_moves(
     return proposals
 
 
-def _from_stuck(reading: Candidate, switches: Switches, must_move: bool) -> Iterator[Step]:
+def _from_stuck(reading: Candidate, switches: Switches) -> Iterator[Step]:
     """The moves that arrive where something happened, from a square where nothing did."""
     line = reading.line
     wrong = reading.wrong(switches)
     arrivals = wrong & switches.closed
     arrivals |= line.waiters & ~switches.unchanged_since(line.waiters, reading.acted_at) & ~wrong
     origins = line.movers & switches.closed & ~(reading.excused | switches.chattering)
-    untried = origins & ~switches.seen_open if must_move else 0
-    for origin in scan_forward(origins if arrivals else untried):
-        targets = arrivals | line.waiters if untried >> origin & 1 else arrivals
-        if reach(line, origin) & targets:
-            yield from (step for step in line.steps_from(origin) if targets >> step.target & 1)
+    for origin in scan_forward(origins if arrivals else 0):
+        if reach(line, origin) & arrivals:
+            yield from (step for step in line.steps_from(origin) if arrivals >> step.target & 1)
 
 
 def reach(line: Line, origin: Square) -> Squares:

@@ -9,9 +9,8 @@ from boardctl.core.reading import costs, pace
 from boardctl.core.reading.candidate import Candidate
 from boardctl.core.reading.lines import Line
 from boardctl.core.reading.recovery import continuations
+from boardctl.core.reading.scenes import MOST_PIECES_UNSEEN
 from boardctl.core.reading.switches import Switches
-
-MOST_PIECES_UNSEEN = 2
 
 
 @dataclass(slots=True)

@@ -14,6 +14,7 @@ class Record:
         self.taken_back_to = 0
         self._confirmed = line  # the settled moves, kept while another reading flickers by
         self._put_back_to: int | None = None
+        self.ends_in_guess = False  # withdrawing a guess is no takeback
 
     def show(self, line: Line) -> None:
         if line.digest != self.line.digest:
@@ -24,10 +25,14 @@ class Record:
 
     def note_position(self, line: Line) -> None:
         """The board stands at the end of `line`, which may be short of the settled moves."""
-        if line.ply < self._confirmed.ply and self._confirmed.extends(line):
+        if (
+            not self.ends_in_guess
+            and line.ply < self._confirmed.ply
+            and self._confirmed.extends(line)
+        ):
             self._put_back_to = line.ply
 
-    def settle(self, plies: int) -> bool:
+    def settle(self, plies: int, *, is_guess: bool = False) -> bool:
         """Settle the first `plies` moves, and say whether that is news."""
         line, before = self.line.back_to(plies), self._confirmed
         if line.digest == before.digest:
@@ -39,7 +44,7 @@ class Record:
             self.takebacks += 1
             self.taken_back_to = min(self._put_back_to, self.settled)
         self._put_back_to = None
-        self._confirmed, self.settled = line, line.ply
+        self._confirmed, self.settled, self.ends_in_guess = line, line.ply, is_guess
         return True
 
     def replace(self, line: Line) -> None:

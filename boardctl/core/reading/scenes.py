@@ -7,12 +7,13 @@ from boardctl.core.reading.lines import Line
 
 SWEPT_PIECES = 7  # more than a sleeve knocks over
 PIECES_SENT_HOME = 3
+MOST_PIECES_UNSEEN = 2
 
 
 def is_nearly_set_up(closed: Squares, ignored: Squares) -> bool:
     """Whether a game could start: two pieces unseen at most, or one switch closed too many."""
     wrong = (closed ^ START_SQUARES) & ~ignored
-    return wrong.bit_count() <= (1 if wrong & closed else 2)
+    return wrong.bit_count() <= (1 if wrong & closed else MOST_PIECES_UNSEEN)
 
 
 def sent_home(before: Squares, closed: Squares, ignored: Squares) -> int:
@@ -41,6 +42,20 @@ def shows_result_kings(line: Line, closed: Squares, ignored: Squares) -> bool:
     moved = line.occupied & ~closed & ~ignored
     in_centre = arrived | kings & closed & chess.BB_CENTER
     return bool(gone) and not moved & ~kings & ~chess.BB_CENTER and in_centre.bit_count() >= 2
+
+
+def is_played_on(wrong: Squares, closed: Squares) -> bool:
+    """Whether so many pieces are astray that play must have gone on from an illegal move."""
+    return (wrong & closed & ~START_SQUARES).bit_count() >= 2 and wrong.bit_count() >= 4
+
+
+def to_put_right(line: Line, wrong: Squares) -> Squares:
+    """The squares to change: those that are wrong, or the rest of a castling that is half done."""
+    for castling in line.castlings():
+        changed = castling.vacated | castling.filled
+        if wrong.bit_count() == 2 and not wrong & ~changed and wrong & castling.filled:
+            return changed ^ wrong
+    return wrong
 
 
 def could_be_packing_up(line: Line) -> bool:
