@@ -1,4 +1,4 @@
-"""A short match by simulated hands, shown in the terminal."""
+"""A short match by simulated hands, shown in the terminal, and then a board to try."""
 
 import asyncio
 import shutil
@@ -21,10 +21,11 @@ from boardctl.daemon.performer import perform
 from boardctl.inputs.pgn_games import PgnGame, read_games
 from boardctl.outputs.pgn import game_pgn
 from boardctl.outputs.storage.archive import Archive, Search
-from boardctl.settings import Settings
+from boardctl.settings import Settings, Web
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.evening import evening
-from boardctl.simulator.hands import TIDY
+from boardctl.simulator.hands import TIDY, set_up_again
+from boardctl.web.page import serving_page
 
 _HANDS = replace(TIDY, pace=0.35, think=0.15, presses_clock=True)
 _FRAME_SECONDS = 0.05
@@ -46,6 +47,20 @@ async def play_demo() -> None:
                     "\n" + "".join(game_pgn(*each) for each in archive.games(Search())), nl=False
                 )
             click.echo(standing(board.live.status()["match"]))
+            if sys.stdin.isatty() and sys.stdout.isatty() and not board.stop.is_set():
+                await _offer_the_board(board)
+
+
+async def _offer_the_board(board: Board) -> None:
+    async with serving_page(board, Web(port=0)) as site:
+        await perform(board, set_up_again(board.scanning.pieces, 0, seed=1, pace=0.1))
+        # One person with a mouse plays both sides, and should not have to press the clock too.
+        await board.live.command(do.SetOptions(switch_on_move=True))
+        await board.live.command(do.SetClock("15+10"))
+        await site.settled.wait()
+        if site.url:
+            click.echo(f"\nNow try it yourself: open {site.url}#/try\nCtrl-C ends the demo.")
+            await board.stop.wait()
 
 
 async def _show(board: Board) -> None:

@@ -14,15 +14,35 @@ from boardctl.errors import BoardctlError
 @click.command()
 @click.option("--simulate", is_flag=True, help="Use simulated pins, and need no Pi.")
 @click.option("--play", metavar="PGN", help="With --simulate: have hands play these games.")
+@click.option("--lan", is_flag=True, help="Serve the page on the network, to devices that pair.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    envvar="BOARDCTL_PORT",
+    show_envvar=True,
+    help="The page's port; 0 picks a free one.  [default: 8080, or web.port]",
+)
+@click.option("--no-page", is_flag=True, help="Serve no page.")
 @hands_option
 @seed_option
 @settings_option
 @data_option
 def run(
-    simulate: bool, play: str | None, hands: str, seed: int, settings_file: Path | None, data: Path
+    simulate: bool,
+    play: str | None,
+    lan: bool,
+    port: int | None,
+    no_page: bool,
+    hands: str,
+    seed: int,
+    settings_file: Path | None,
+    data: Path,
 ) -> None:
-    """Run the board: scan, keep time and score, and record."""
+    """Run the board: scan, keep time and score, record, and serve the page."""
     import asyncio
+    from contextlib import AsyncExitStack
+
+    from msgspec.structs import replace
 
     from boardctl.daemon.board import running_board
     from boardctl.settings import load_settings
@@ -30,9 +50,16 @@ def run(
 
     if play and not simulate:
         raise click.UsageError("--play needs --simulate")
+    if no_page and lan:
+        raise click.UsageError("--lan and --no-page do not go together")
     if simulate and data == paths.SERVICE_DATA:
         raise BoardctlError("simulated games would join the real ones; give a folder with --data")
     settings = load_settings(settings_file)
+    web = replace(
+        settings.web,
+        enabled=settings.web.enabled and not no_page,
+        port=settings.web.port if port is None else port,
+    )
     errors: list[BoardctlError] = []
     games = list(games_in([play], errors)) if play else []
     if errors and not games:
@@ -40,10 +67,17 @@ def run(
     logging.basicConfig(format="boardctl: %(message)s", level=logging.INFO)
 
     async def serve() -> None:
-        async with running_board(settings, data, Defects(seed=seed) if simulate else None) as board:
+        async with AsyncExitStack() as stack:
+            defects = Defects(seed=seed) if simulate else None
+            board = await stack.enter_async_context(running_board(settings, data, defects))
             logging.info(
                 "scanning %s; games are in %s", "simulated pins" if simulate else "the board", data
             )
+            from boardctl.web.page import (
+                serving_page,
+            )  # only now, so as not to delay the first scan
+
+            await stack.enter_async_context(serving_page(board, web, lan=lan))
             if games:
                 from boardctl.daemon.performer import perform
                 from boardctl.simulator.evening import HANDS, evening
@@ -58,7 +92,8 @@ def run(
 def demo() -> None:
     """Watch simulated hands play a short match.
 
-    It goes through the real scanner and daemon, and keeps nothing.
+    It goes through the real scanner and daemon, and keeps nothing. In a terminal it then offers a
+    board to try in your browser.
     """
     import asyncio
 

@@ -1,0 +1,1 @@
+"""The page and its JSON API. `page.serving_page` is the way in."""

@@ -1,0 +1,176 @@
+"""Stored games and matches: lists, one game in full, and downloads."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+from msgspec import Meta, Struct
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from boardctl import paths
+from boardctl.core.commands import Id
+from boardctl.errors import BoardctlError
+from boardctl.outputs import reports
+from boardctl.outputs.live_pgn import match_pgn
+from boardctl.outputs.pgn import game_pgn
+from boardctl.outputs.recorder import TraceFolder
+from boardctl.outputs.reports import Json
+from boardctl.outputs.storage.archive import Archive, Search
+from boardctl.web.access import Role, route
+from boardctl.web.game_review import game_review
+from boardctl.web.messages import Streamed, answer, attachment, query_of
+from boardctl.web.reader import Reader
+from boardctl.web.site import Site
+
+Found = TypeVar("Found")
+
+_PGN = "application/x-chess-pgn; charset=utf-8"
+
+
+class _One(Struct, forbid_unknown_fields=True):
+    id: Id
+
+
+class _MatchPage(Struct, forbid_unknown_fields=True):
+    player: Annotated[str, Meta(max_length=100)] | None = None
+    before: Id | None = None
+    limit: Annotated[int, Meta(ge=1, le=100)] = 30
+
+
+class _Games(Struct, forbid_unknown_fields=True):
+    game: Id | None = None
+    match: Id | None = None
+    player: Annotated[str, Meta(max_length=100)] | None = None
+    since: date | None = None
+    until: date | None = None
+    before: Id | None = None
+
+    def search(self) -> Search:
+        since, until = (day.isoformat() if day else None for day in (self.since, self.until))
+        return Search(self.game, self.match, self.player, since, until, self.before)
+
+    @property
+    def filename(self) -> str:
+        return (
+            f"game-{self.game}" if self.game else f"match-{self.match}" if self.match else "games"
+        )
+
+
+class _GamePage(_Games):
+    limit: Annotated[int, Meta(ge=1, le=100)] = 30
+
+
+def routes(site: Site) -> list[Route]:
+    live = site.board.live
+    reader = Reader(paths.database(live.data))
+    traces = TraceFolder(paths.traces(live.data))
+
+    def trace_file(archive: Archive, game: int) -> Path | None:
+        number = archive.trace_of(game)
+        return traces.path(number) if number and traces.path(number).is_file() else None
+
+    async def games(request: Request) -> Response:
+        query = query_of(request, _GamePage)
+
+        def rows(archive: Archive) -> list[Json]:
+            return [
+                reports.game_row(game, match) | {"white_player": game.white}
+                for game, match in archive.latest(query.search(), query.limit + 1)
+            ]
+
+        return _page("games", await reader.read(rows), query.limit)
+
+    async def matches(request: Request) -> Response:
+        query = query_of(request, _MatchPage)
+        found = await reader.read(lambda a: a.matches(query.limit + 1, query.player, query.before))
+        return _page("matches", [reports.match_report(match) for match in found], query.limit)
+
+    async def match(request: Request) -> Response:
+        id = query_of(request, _One).id
+
+        def report(archive: Archive) -> Json:
+            match = _or_404(archive.match, id)
+            overall = reports.tally_report(archive.head_to_head(match.players))
+            return reports.match_report(match) | {"head_to_head": overall}
+
+        return answer(await reader.read(report))
+
+    async def game(request: Request) -> Response:
+        id = query_of(request, _One).id
+
+        def report(archive: Archive) -> Json:
+            return game_review(*_or_404(archive.game, id)) | {
+                "trace": bool(trace_file(archive, id))
+            }
+
+        return answer(await reader.read(report))
+
+    async def trace(request: Request) -> Response:
+        id = query_of(request, _One).id
+        path = await reader.read(lambda archive: trace_file(archive, id))
+        if path is None:
+            raise HTTPException(404, f"no trace of game {id} is kept")
+        chunks = reader.stream(lambda _: _blocks(path))
+        return Streamed(chunks, "text/plain", attachment(f"game-{id}.trace"))
+
+    async def chosen(request: Request) -> _Games:
+        """Once a download has begun, it is too late to say what is wrong with it."""
+        query = query_of(request, _Games)
+
+        def check(archive: Archive) -> None:
+            if query.game:
+                _or_404(archive.game, query.game)
+            if query.match:
+                _or_404(archive.match, query.match)
+
+        await reader.read(check)
+        return query
+
+    async def pgn(request: Request) -> Response:
+        query = await chosen(request)
+        chunks = reader.stream(lambda a: (game_pgn(*g).encode() for g in a.games(query.search())))
+        return Streamed(chunks, _PGN, attachment(f"{query.filename}.pgn"))
+
+    async def csv(request: Request) -> Response:
+        query = await chosen(request)
+        chunks = reader.stream(
+            lambda a: map(str.encode, reports.table_csv(a.games(query.search())))
+        )
+        return Streamed(chunks, "text/csv", attachment(f"{query.filename}.csv"))
+
+    async def live_pgn(_: Request) -> Response:
+        text = await reader.read(lambda archive: match_pgn(archive, live.snapshot))
+        return Response(text, media_type="text/plain")
+
+    return [
+        route(site, Role.SPECTATOR, "GET /api/games", games),
+        route(site, Role.SPECTATOR, "GET /api/games.pgn", pgn),
+        route(site, Role.SPECTATOR, "GET /api/games.csv", csv),
+        route(site, Role.SPECTATOR, "GET /api/games/{id}", game),
+        route(site, Role.OWNER, "GET /api/games/{id}/trace", trace),
+        route(site, Role.SPECTATOR, "GET /api/matches", matches),
+        route(site, Role.SPECTATOR, "GET /api/matches/{id}", match),
+        route(site, Role.SPECTATOR, "GET /live.pgn", live_pgn),
+    ]
+
+
+def _page(name: str, rows: list[Json], limit: int) -> Response:
+    """`rows` has one too many when there is another page."""
+    return answer({name: rows[:limit], "next": rows[limit - 1]["id"] if rows[limit:] else None})
+
+
+def _or_404(find: Callable[[int], Found], id: int) -> Found:
+    try:
+        return find(id)
+    except BoardctlError as error:
+        raise HTTPException(404, str(error)) from None
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while block := file.read(1 << 16):
+            yield block

@@ -1,0 +1,47 @@
+"""Server-sent events that each hold the whole state, so a slow viewer can skip any of them."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import suppress
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+
+from boardctl.outputs.reports import Json
+from boardctl.web.messages import Streamed
+
+REPEAT_SECONDS = 10  # shows that the connection is alive, and sets the viewer's clocks right
+_FRESH_SECONDS = 0.05  # an event states the clocks, so it is shared only briefly
+
+
+class Feed:
+    def __init__(self, describe: Callable[[], Json]) -> None:
+        self._describe = describe
+        self._changed = asyncio.Event()
+        self._event = b""
+        self._fresh_until = 0.0
+
+    def changed(self) -> None:
+        """Costs next to nothing: the viewers' own tasks do the work, afterwards."""
+        self._fresh_until = 0.0
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def stream(self, _: Request) -> Response:
+        return Streamed(self._events(), "text/event-stream")
+
+    async def _events(self) -> AsyncGenerator[bytes, None]:
+        while True:
+            changed = self._changed
+            yield self._latest()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(REPEAT_SECONDS):
+                    await changed.wait()
+
+    def _latest(self) -> bytes:
+        now = asyncio.get_running_loop().time()
+        if now >= self._fresh_until:
+            self._event = b"data: %s\n\n" % msgspec.json.encode(self._describe())
+            self._fresh_until = now + _FRESH_SECONDS
+        return self._event

@@ -1,0 +1,45 @@
+"""Keeps other sites from acting or reading through a browser that can reach the board."""
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from boardctl.settings import Web
+from boardctl.web.messages import answer
+from boardctl.web.network import is_own_host
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none';"
+    " base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+def guarded(app: ASGIApp, web: Web) -> ASGIApp:
+    async def gate(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        objection = _objection(Headers(scope=scope), web)
+        handler = answer({"error": objection}, 403) if objection else app
+        await handler(scope, receive, send_with_headers)
+
+    return gate
+
+
+def _objection(headers: Headers, web: Web) -> str | None:
+    host = headers.get("host", "")
+    if not is_own_host(host, web.hosts):
+        return "the board does not go by that name; use its address, or add the name to web.hosts"
+    foreign = headers.get("origin") not in (None, f"http://{host}", f"https://{host}")
+    embedded = (
+        headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        and headers.get("sec-fetch-mode") != "navigate"
+    )
+    return "requests from other sites are refused" if foreign or embedded else None

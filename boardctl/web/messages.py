@@ -1,0 +1,93 @@
+"""Reading requests and writing answers."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from typing import Any, TypeVar
+
+import msgspec
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from boardctl.errors import BoardctlError
+
+Fields = TypeVar("Fields")
+
+MAX_BODY_BYTES = 16 * 1024
+
+
+def answer(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+async def explain(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        response = answer({"error": error.detail}, error.status_code)
+        response.headers.update(error.headers or {})
+        return response
+    return answer({"error": str(error)}, 409 if isinstance(error, BoardctlError) else 400)
+
+
+async def body_of(request: Request, kind: Any) -> Any:
+    # Another site's form can send any text, but not under this type.
+    if request.headers.get("content-type", "").partition(";")[0].lower() != "application/json":
+        raise HTTPException(415, "send JSON, with Content-Type: application/json")
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_BODY_BYTES:
+            raise HTTPException(413, f"a request may hold {MAX_BODY_BYTES // 1024} KiB at most")
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise _malformed(error) from None
+
+
+def query_of(request: Request, kind: type[Fields]) -> Fields:
+    """The query and the path's own fields. An empty one, as a form sends, counts as left out."""
+    given = {key: value for key, value in request.query_params.items() if value}
+    try:
+        return msgspec.convert(given | request.path_params, kind, strict=False)
+    except ValueError as error:
+        raise _malformed(error) from None
+
+
+def _malformed(error: Exception) -> HTTPException:
+    return HTTPException(400, str(error).replace("`$.", "`")[:200])
+
+
+def attachment(filename: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="{filename}"'}
+
+
+class Streamed(StreamingResponse):
+    """Ends when the client leaves or loses the right to it, and always closes its source."""
+
+    def __init__(
+        self,
+        chunks: AsyncGenerator[bytes, None],
+        media_type: str,
+        headers: dict[str, str] | None = None,
+    ) -> None:
+        self.allowed: Callable[[], bool] = lambda: True
+        self._chunks = chunks
+        super().__init__(self._while_allowed(), headers=headers, media_type=media_type)
+
+    async def _while_allowed(self) -> AsyncGenerator[bytes, None]:
+        async for chunk in self._chunks:
+            if not self.allowed():
+                return
+            yield chunk
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["method"] == "HEAD":
+            self.allowed = lambda: False
+        # Starlette's own way loads anyio's back end, which costs a megabyte.
+        async with aclosing(self._chunks), asyncio.TaskGroup() as tasks:
+            sending = tasks.create_task(self.stream_response(send))
+            leaving = tasks.create_task(self.listen_for_disconnect(receive))
+            await asyncio.wait([sending, leaving], return_when=asyncio.FIRST_COMPLETED)
+            sending.cancel()
+            leaving.cancel()

@@ -1,0 +1,140 @@
+"""Short-lived codes that let a device pair, shown on the OLED or by `boardctl phones pair`."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from boardctl.daemon.control import Handler
+from boardctl.daemon.live import Live
+from boardctl.errors import BoardctlError
+from boardctl.outputs.notices import Pairing
+from boardctl.outputs.reports import Json
+from boardctl.web.network import lan_address
+from boardctl.web.phones import Phones
+
+CODE_SECONDS = 300
+GUESSES = 5
+LOCKOUT_SECONDS = 30
+_REFRESH_SECONDS = 2  # for a network that comes up while the screen is open
+
+
+class TooManyGuessesError(BoardctlError):
+    pass
+
+
+class Code:
+    """Eight digits, good for one device, a few guesses and a few minutes."""
+
+    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
+        self._now = now
+        self._digits = ""
+        self._expires = self._locked_until = 0.0
+        self._wrong = 0  # outlives the code, so that a new code brings no new guesses
+
+    def offer(self) -> str:
+        if self._now() >= self._expires:
+            self._digits = f"{secrets.randbelow(10**8):08}"
+            self._expires = self._now() + CODE_SECONDS
+        return self._digits
+
+    def withdraw(self) -> None:
+        self._expires = 0.0
+
+    def spend(self, guess: str) -> None:
+        if self._now() < self._locked_until:
+            raise TooManyGuessesError(f"too many wrong codes; wait {LOCKOUT_SECONDS} seconds")
+        if self._now() >= self._expires:
+            raise BoardctlError('the board shows no code; choose "Pair a phone" in its menu')
+        if secrets.compare_digest("".join(guess.split()).encode(), self._digits.encode()):
+            self._wrong = 0
+            self.withdraw()
+            return
+        self._wrong += 1
+        if self._wrong >= GUESSES:
+            self._wrong, self._locked_until = 0, self._now() + LOCKOUT_SECONDS
+            self.withdraw()
+        raise BoardctlError("that is not the code that the board shows")
+
+
+class Pairer:
+    def __init__(self, live: Live, phones: Phones) -> None:
+        self._live = live
+        self._phones = phones
+        self._code = Code()
+        self._listening: tuple[str, int] | None = None
+        self._showing = False
+        self._stale = asyncio.Event()
+        live.listen(self._follow_screen)
+
+    def handlers(self) -> dict[str, Handler]:
+        async def phones(_: Any) -> list[Json]:
+            return [phone.report() for phone in self._phones.all]
+
+        async def revoke(id: Any) -> None:
+            await asyncio.to_thread(self._phones.revoke, msgspec.convert(id, str | None))
+
+        async def code(_: Any) -> Json:
+            if self._listening is None:
+                raise BoardctlError(
+                    "the page is not on the network; that takes `boardctl run --lan`"
+                )
+            if not self._showing:
+                self._code.withdraw()  # so that the code printed has its full time
+            return {"address": self._address(), "code": _spaced(self._code.offer())}
+
+        return {"phones": phones, "revoke": revoke, "pairing-code": code}
+
+    async def pair(self, guess: str, name: str) -> str:
+        """Gives the token."""
+        try:
+            self._code.spend(guess)
+        finally:
+            self._stale.set()
+        return await asyncio.to_thread(self._phones.add, name)
+
+    async def offer_codes(self, host: str, port: int) -> None:
+        """Keeps the pairing screen's code current, for as long as the page is on the network."""
+        self._listening = host, port
+        try:
+            while True:
+                self._stale.clear()
+                pairing = None
+                if self._showing and (address := self._address()):
+                    pairing = await asyncio.to_thread(_picture, address, self._code.offer())
+                self._live.announce(pairing=pairing if self._showing else None)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_REFRESH_SECONDS if self._showing else None):
+                        await self._stale.wait()
+        finally:
+            self._listening = None
+
+    def _follow_screen(self) -> None:
+        if self._showing != (self._live.snapshot.screen == "pairing"):
+            self._showing = not self._showing
+            self._code.withdraw()
+            self._stale.set()
+
+    def _address(self) -> str | None:
+        assert self._listening
+        host, port = self._listening
+        reachable = lan_address() if host == "0.0.0.0" else host
+        return reachable and f"{reachable}:{port}"
+
+
+def _spaced(digits: str) -> str:
+    return f"{digits[:4]} {digits[4:]}"
+
+
+@lru_cache(maxsize=1)
+def _picture(address: str, digits: str) -> Pairing:
+    import segno
+
+    # After "#", the code is in no request line. At most 38 bytes, which fits version 3.
+    qr = segno.make_qr(f"http://{address}/#{digits}", error="M")
+    return Pairing(address, _spaced(digits), tuple(map(bytes, qr.matrix)))

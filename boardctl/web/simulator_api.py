@@ -1,0 +1,72 @@
+"""The simulated pins and the OLED's pixels, for the board to try."""
+
+import asyncio
+import time
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from boardctl.core.events import End, Press, Release, Scan
+from boardctl.outputs.reports import Json
+from boardctl.web.access import Role, route
+from boardctl.web.feed import Feed
+from boardctl.web.messages import answer, body_of
+from boardctl.web.site import Site
+
+
+class _Pieces(Struct, forbid_unknown_fields=True):
+    # In hex, because JavaScript's numbers cannot hold 64 bits.
+    pieces: Annotated[str, Meta(pattern=r"^[0-9a-fA-F]{16}\Z")]
+    by: Annotated[str, Meta(max_length=32)] = ""  # lets a page tell its own moves from others'
+
+
+class _Buttons(Struct, forbid_unknown_fields=True):
+    down: frozenset[End] = frozenset()
+    up: frozenset[End] = frozenset()
+
+
+def routes(site: Site) -> list[Route]:
+    if not site.board.simulated:
+        return []
+    scanning, oled = site.board.scanning, site.board.oled
+    moved = _Pieces("")
+
+    def describe() -> Json:
+        pieces = f"{scanning.pieces:016x}"
+        return {
+            "pieces": pieces,
+            "by": moved.by if moved.pieces.lower() == pieces else "",
+            "oled": oled.frame.convert("1").tobytes(),
+        }
+
+    feed = Feed(describe)
+    loop = asyncio.get_running_loop()
+
+    def on_frame(_: object) -> None:
+        loop.call_soon_threadsafe(feed.changed)
+
+    site.board.live.listen(feed.changed)
+    oled.on_frame.append(on_frame)
+
+    async def move_pieces(request: Request) -> Response:
+        nonlocal moved
+        moved = await body_of(request, _Pieces)
+        scanning.simulate(Scan(time.monotonic(), int(moved.pieces, 16)))
+        return answer({})
+
+    async def move_buttons(request: Request) -> Response:
+        buttons = await body_of(request, _Buttons)
+        for kind, ends in ((Press, buttons.down), (Release, buttons.up)):
+            for end in sorted(ends):
+                scanning.simulate(kind(time.monotonic(), end))
+        return answer({})
+
+    return [
+        # Not for spectators: the OLED may be showing a pairing code.
+        route(site, Role.OWNER, "GET /api/simulator/events", feed.stream),
+        route(site, Role.OWNER, "POST /api/simulator/pieces", move_pieces),
+        route(site, Role.OWNER, "POST /api/simulator/buttons", move_buttons),
+    ]

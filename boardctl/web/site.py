@@ -1,0 +1,22 @@
+"""What the parts of the page share."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from boardctl.daemon.board import Board
+from boardctl.outputs.broadcast import Broadcaster
+from boardctl.settings import Web
+from boardctl.web.pairing import Pairer
+from boardctl.web.phones import Phones
+
+
+@dataclass(slots=True)
+class Site:
+    board: Board
+    web: Web
+    lan: bool
+    phones: Phones
+    pairer: Pairer
+    broadcaster: Broadcaster | None
+    url: str | None = None  # from this machine, once it is listening
+    settled: asyncio.Event = field(default_factory=asyncio.Event)  # it listens, or has failed to

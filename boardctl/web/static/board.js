@@ -1,0 +1,68 @@
+// Draws a board. Squares are numbered from a1 = 0 to h8 = 63.
+
+import { h, setAttribute } from "./dom.js";
+import { pieceName } from "./words.js";
+
+export const SQUARES = [...Array(64).keys()];
+
+export const squareName = (square) => "abcdefgh"[square % 8] + ((square >> 3) + 1);
+
+/** The piece's letter, or null, for each square. */
+export function piecesOf(fen) {
+  const ranks = fen.split(" ")[0].split("/").reverse();
+  const letters = ranks.join("").replace(/\d/g, (empty) => ".".repeat(empty));
+  return [...letters].map((letter) => (letter === "." ? null : letter));
+}
+
+export const squaresOf = (uci) => (uci ? [uci.slice(0, 2), uci.slice(2, 4)] : []);
+
+/** The squares as elements of this tag, in a frame, with a way to paint them. */
+export function grid(tag) {
+  const cells = SQUARES.map((square) => {
+    const shade = (square + (square >> 3)) % 2 ? "light" : "dark";
+    return h(`${tag}.square.${shade}`, { "data-square": squareName(square) });
+  });
+  const element = h("div.board");
+  let flipped;
+
+  function turn(blackBelow) {
+    if (flipped === blackBelow) return;
+    flipped = blackBelow;
+    const inReadingOrder = SQUARES.map((place) => cells[place ^ (flipped ? 7 : 56)]);
+    inReadingOrder.forEach((cell, place) => {
+      setAttribute(cell, "data-rank", place % 8 === 0 && cell.dataset.square[1]);
+      setAttribute(cell, "data-file", place >= 56 && cell.dataset.square[0]);
+    });
+    element.replaceChildren(...inReadingOrder);
+  }
+
+  /** `marks` gives, for each class, the names of the squares that have it. */
+  function paint(pieces, marks) {
+    cells.forEach((cell, square) => {
+      setAttribute(cell, "data-piece", pieces[square]);
+      for (const [mark, names] of Object.entries(marks)) {
+        cell.classList.toggle(mark, names.includes(cell.dataset.square));
+      }
+    });
+  }
+
+  turn(false);
+  return { element, cells, turn, paint };
+}
+
+/** A board to look at, which a screen reader hears as a list of the pieces. */
+export function diagram() {
+  const { element, turn, paint } = grid("div");
+  element.setAttribute("role", "img");
+
+  function show(fen, marks) {
+    const pieces = piecesOf(fen);
+    paint(pieces, marks);
+    const named = SQUARES.filter((square) => pieces[square]).map(
+      (square) => `${pieceName(pieces[square])} ${squareName(square)}`,
+    );
+    element.setAttribute("aria-label", `Board: ${named.sort().reverse().join(", ")}`);
+  }
+
+  return { element, turn, show };
+}

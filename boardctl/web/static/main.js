@@ -1,0 +1,84 @@
+// Finds out who is looking, follows the board, and shows the view that the address names.
+
+import { follow, get, Refusal } from "./api.js";
+import { fill, h, setAttribute, setText, toast } from "./dom.js";
+import { archiveView } from "./views/archive.js";
+import { gameView } from "./views/game.js";
+import { liveView, televisionView } from "./views/live.js";
+import { pairView } from "./views/pair.js";
+import { setupView } from "./views/setup.js";
+import { tryView } from "./views/try.js";
+import { sentence } from "./words.js";
+
+const main = document.querySelector("main");
+const nav = document.querySelector("nav");
+const offline = document.getElementById("offline");
+
+addEventListener("unhandledrejection", (event) => {
+  if (!(event.reason instanceof Refusal)) return;
+  event.preventDefault();
+  toast(sentence(event.reason.message), "refused");
+});
+
+const session = await get("/api/session");
+const owner = session.role === "owner";
+
+// A view takes the context and gives {element, update?}; `update` gets each new status.
+const pages = [
+  { path: "", title: "Live", view: liveView },
+  owner && session.simulated && { path: "try", title: "Try it", view: tryView },
+  { path: "archive", title: "Archive", view: archiveView },
+  owner && { path: "setup", title: "Set up", view: setupView },
+  { path: "tv", title: "TV", view: televisionView },
+  !owner && { path: "pair", title: "Pair", view: pairView },
+  { path: "game", title: "Game", view: gameView, unlisted: true },
+].filter(Boolean);
+const pairing = { path: "pair", title: "Pair", view: pairView };
+
+let status, shown, leaving;
+
+function show() {
+  const scanned = location.hash.match(/^#(\d{8})$/)?.[1];
+  if (scanned) history.replaceState(null, "", "/");
+  const [path, query] = location.hash.slice(2).split("?");
+  const [name, id] = path.split("/");
+  const mustPair = session.role === "stranger" || (scanned && !owner);
+  const page = mustPair ? pairing : (pages.find((each) => each.path === name) ?? pages[0]);
+
+  leaving?.abort();
+  leaving = new AbortController();
+  const filters = Object.fromEntries(new URLSearchParams(query));
+  shown = page.view({ session, owner, id, filters, scanned, signal: leaving.signal });
+  fill(main, h("h1.unseen", page.title), shown.element);
+  document.title = `${page.title} · Chess board`;
+  document.body.dataset.page = page.path;
+  for (const link of nav.children) {
+    setAttribute(link, "aria-current", link.hash === `#/${page.path}` && "page");
+  }
+  if (status) shown.update?.(status);
+}
+
+function onEvent(event) {
+  status = { ...event, received: performance.now() };
+  setText(offline, "");
+  shown.update?.(status);
+}
+
+async function onLost() {
+  setText(offline, "Reconnecting to the board…");
+  if (status && !status.lost) shown.update?.((status = { ...status, lost: performance.now() }));
+  const now = await get("/api/session").catch(() => session);
+  if (now.role !== session.role) location.reload();
+}
+
+if (session.role !== "stranger") {
+  const listed = pages.filter((page) => !page.unlisted);
+  fill(nav, listed.map((page) => h("a", { href: `#/${page.path}` }, page.title)));
+  follow("/api/events", { onEvent, onLost });
+}
+addEventListener("hashchange", () => {
+  show();
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+});
+show();

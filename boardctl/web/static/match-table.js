@@ -1,0 +1,57 @@
+// The games of the current match, newest first.
+
+import { address, get } from "./api.js";
+import { card, download, fill, h, table, whenChanged } from "./dom.js";
+import { DRAW } from "./words.js";
+
+const ROWS = 12;
+const SAVED_WITHIN_MS = 300; // a status can be ahead of the archive
+
+function points(game, player) {
+  const white = game.white_player === player;
+  const won = game.result === (white ? "1-0" : "0-1");
+  const text = game.result === "*" ? "?" : game.result === DRAW ? "½" : won ? "1" : "0";
+  const colour = white ? "White" : "Black";
+  const chip = h(`span.chip.${colour.toLowerCase()}`, { role: "img", "aria-label": colour });
+  return h(won ? "td.won" : "td", chip, text);
+}
+
+function row(game) {
+  const link = h("a", { href: `#/game/${game.id}` }, `Game ${game.round}`);
+  const reason = game.reason === "players" ? null : game.reason;
+  const note = game.doubtful.length ? "to check" : reason;
+  return h("tr", h("th", { scope: "row" }, link), points(game, 0), points(game, 1), h("td.note", note));
+}
+
+export function matchTable(signal) {
+  const content = h("div.match-table");
+  const element = card("Table", content);
+  element.hidden = true;
+  let timer, latest;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  async function load(match) {
+    const asked = (latest = get("/api/games", { match: match.id, limit: ROWS }));
+    const games = (await asked).games.filter((game) => game.over);
+    if (asked !== latest) return;
+    const query = { match: match.id };
+    element.hidden = !games.length;
+    fill(
+      content,
+      table(["Round", ...match.players, "Ending"], h("tbody", games.map(row))),
+      h(
+        "div.row",
+        h("a.button", { href: address("#/archive", query) }, "All games"),
+        download("PGN", address("/api/games.pgn", query)),
+        download("CSV", address("/api/games.csv", query)),
+      ),
+    );
+  }
+
+  const reload = whenChanged((match) => {
+    clearTimeout(timer);
+    timer = setTimeout(load, latest ? SAVED_WITHIN_MS : 0, match);
+  });
+
+  return { element, update: (status) => reload(status.match, status.head_to_head, status.revision) };
+}

@@ -1,0 +1,70 @@
+// A player's name and clock, beside the board.
+
+import { h, setText } from "./dom.js";
+import { clockText } from "./words.js";
+
+const LOW_SECONDS = 20;
+const TICK_MS = 100;
+
+export const otherEnd = (end) => (end === "a" ? "b" : "a");
+
+export function playerBar(colour) {
+  const name = h("bdi.name");
+  const note = h("span.note");
+  const clock = h("span.clock", { role: "timer", "aria-label": `${colour}’s clock` });
+  const chip = h(`span.chip.${colour.toLowerCase()}`, { role: "img", "aria-label": colour });
+  const element = h("div.player", chip, name, note, clock);
+
+  function show({ player, left, toMove = false, remark = "" }) {
+    setText(name, player);
+    setText(note, remark);
+    setText(clock, left == null ? "" : clockText(left));
+    clock.classList.toggle("low", left != null && left < LOW_SECONDS);
+    element.classList.toggle("to-move", toMove);
+  }
+
+  return { element, show };
+}
+
+/** Both bars, with clocks that run on between one status and the next. */
+export function livePlayers(signal) {
+  const bars = [playerBar("White"), playerBar("Black")];
+  let status, ended;
+
+  function timeLeft(end) {
+    const { clock } = status;
+    if (!clock) return null;
+    const passed = ((status.lost ?? performance.now()) - status.received) / 1000;
+    const used = clock.running && clock.turn === end ? Math.max(0, passed - clock.delay) : 0;
+    return Math.max(0, clock.left[end] - used);
+  }
+
+  function draw() {
+    bars.forEach((bar, black) => {
+      const end = black ? otherEnd(status.white_end) : status.white_end;
+      const remark = status.checks ? `${status.checks[black]} of 3 checks` : "";
+      if (ended) {
+        const left = ended.clocks.findLast((_, index) => index % 2 === black);
+        const flagged = ended.reason?.startsWith("time");
+        bar.show({ player: black ? ended.black : ended.white, left: flagged ? null : left, remark });
+      } else {
+        const turn = status.clock ? status.clock.turn === end : status.game?.plies % 2 === black;
+        const toMove = status.playing && turn;
+        bar.show({ player: status.seats[end], left: timeLeft(end), toMove, remark });
+      }
+    });
+  }
+
+  const ticker = setInterval(() => status?.clock?.running && draw(), TICK_MS);
+  signal.addEventListener("abort", () => clearInterval(ticker));
+
+  return {
+    white: bars[0].element,
+    black: bars[1].element,
+    /** With `endedGame`, the bars are of that game and not of the next. */
+    update(newStatus, endedGame) {
+      [status, ended] = [newStatus, endedGame];
+      draw();
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// The standing, where a tap on a name says who won.
+
+import { command } from "./api.js";
+import { button, card, fill, h, setText, whenChanged } from "./dom.js";
+import { counted, dotted, DRAW } from "./words.js";
+
+export function scoreCard(canAct) {
+  let game; // the one that a tap would decide, named so that a late tap cannot land on the next
+  const sides = [0, 1].map((player) => {
+    const [name, wins] = [h("bdi.name"), h("span.wins")];
+    const onclick = () => command("win", { player, game });
+    const element = canAct ? h("button.side", { onclick }, name, wins) : h("div.side", name, wins);
+    return { name, wins, element };
+  });
+  const summary = h("p.summary");
+  const prompt = h("p.prompt");
+  const actions = h("div.row.spread");
+  const standing = h("div.standing", sides.map((side) => side.element));
+  const element = card("Match", standing, summary, canAct && [prompt, actions]);
+
+  const drawActions = whenChanged((offered) => {
+    const focused = [...actions.children].indexOf(document.activeElement);
+    const toButton = ([label, name, fields]) => button(label, () => command(name, fields));
+    fill(actions, offered.filter(Boolean).map(toButton));
+    actions.children[focused]?.focus();
+  });
+
+  function update(status) {
+    const { match, head_to_head: overall, playing, clock } = status;
+    game = playing ? status.game?.id : status.question;
+    sides.forEach(({ name, wins, element }, player) => {
+      setText(name, match.players[player]);
+      setText(wins, match.wins[player]);
+      if (!canAct) return;
+      element.disabled = !game;
+      const score = `${match.players[player]}, ${counted(match.wins[player], "win")}`;
+      element.setAttribute("aria-label", game ? `${score}: give the win` : score);
+    });
+    setText(
+      summary,
+      dotted(
+        counted(match.games, "game"),
+        match.drawn && `${match.drawn} drawn`,
+        match.undecided && `${match.undecided} undecided`,
+        overall?.games > match.games && `all their matches ${overall.wins.join("–")}`,
+      ),
+    );
+    const earlier = game && game !== status.game?.id;
+    setText(prompt, game ? `Tap the winner’s name${earlier ? ` for game ${game}` : ""}.` : "");
+    element.classList.toggle("asking", canAct && !playing && Boolean(game));
+    const last = !playing && status.game;
+    drawActions([
+      game && ["Draw", "result", { result: DRAW, game }],
+      status.claim && [`Claim ${status.claim}`, "claim"],
+      playing && clock && (clock.running ? ["Pause", "pause"] : ["Resume", "resume"]),
+      last && last.result !== "*" && ["Undo result", "undo"],
+      last && last.result === "*" && ["Play on", "play-on"],
+    ]);
+  }
+
+  return { element, update };
+}

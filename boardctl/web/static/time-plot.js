@@ -1,0 +1,37 @@
+// The seconds spent on each move: White's bars go up and Black's go down.
+
+import { fill, h } from "./dom.js";
+import { clockText, moveLabel } from "./words.js";
+
+const duration = (seconds) => (seconds < 60 ? `${+seconds.toFixed(1)} s` : clockText(seconds));
+
+export function timePlot(onChoose) {
+  const plot = h("div.plot", { role: "img", "aria-label": "Time spent on each move" });
+  const caption = h("figcaption.summary");
+  let bars = [];
+
+  function draw(game) {
+    const longest = Math.max(0.1, ...game.seconds);
+    const describe = (index) =>
+      `${moveLabel(index + 1, game.san[index])}, ${duration(game.seconds[index] ?? 0)}`;
+    bars = game.seconds.map((seconds, index) => {
+      const attributes = { title: describe(index), onclick: () => onChoose(index + 1) };
+      const bar = h(`div.bar.${index % 2 ? "black" : "white"}`, attributes);
+      bar.style.setProperty("--share", seconds / longest);
+      return bar;
+    });
+    fill(plot, bars);
+    const total = (side) =>
+      duration(game.seconds.reduce((sum, each, index) => sum + (index % 2 === side) * each, 0));
+    const slowest = game.seconds.indexOf(longest);
+    fill(
+      caption,
+      `${game.white} (above) took ${total(0)} and ${game.black} (below) ${total(1)}.`,
+      slowest > 0 && ` Longest: ${describe(slowest)}.`,
+    );
+  }
+
+  const mark = (ply) => bars.forEach((bar, index) => bar.classList.toggle("now", index + 1 === ply));
+
+  return { element: h("figure", plot, caption), draw, mark };
+}

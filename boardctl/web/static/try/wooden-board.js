@@ -1,0 +1,120 @@
+// Shows a PieceSet, and moves it by pointer and by keyboard.
+
+import { grid, squareName } from "../board.js";
+import { button, fill, h, setAttribute, setText, whenChanged } from "../dom.js";
+import { pieceName } from "../words.js";
+
+const DRAG_PIXELS = 6; // less is a click, which leaves the piece in the hand
+const ARROWS = { ArrowUp: 8, ArrowDown: -8, ArrowLeft: -1, ArrowRight: 1 };
+
+export function woodenBoard(set, isSliding, signal) {
+  const { element: board, cells, paint } = grid("button");
+  const spares = h("div.spares");
+  const setAside = button("Set aside", () => set.hand && set.setAside(), { class: "plain" });
+  const tray = h("div.tray", { role: "group", "aria-label": "Beside the board" }, spares, setAside);
+  const carried = h("div.piece.carried", { hidden: true });
+  const spoken = h("p.unseen", { role: "status" });
+  const element = h("div.wooden", board, tray, carried, spoken);
+  let grip = null; // while a pointer is down on the piece in the hand
+  let hints = {};
+
+  board.setAttribute("role", "group");
+  board.setAttribute("aria-label", "Board. Arrow keys move, Enter lifts and drops, Escape puts back");
+  const rove = (square) => cells.forEach((cell, each) => (cell.tabIndex = each === square ? 0 : -1));
+  rove(12);
+
+  const drawSpares = whenChanged((pieces) => {
+    const spare = (piece) => h("button.piece", { "data-piece": piece, "aria-label": pieceName(piece) });
+    fill(spares, [...pieces].map(spare));
+  });
+
+  function draw() {
+    const { hand } = set;
+    const hovering = hand && !grip?.dragged ? hand.from : null;
+    const shown = set.squares.map((piece, square) => (square === hovering ? hand.piece : piece));
+    paint(shown, { ...hints, lifted: hovering === null ? [] : [squareName(hovering)] });
+    cells.forEach((cell, square) => {
+      const piece = set.squares[square];
+      cell.setAttribute("aria-label", `${squareName(square)}, ${piece ? pieceName(piece) : "empty"}`);
+    });
+    drawSpares(set.aside);
+    setAside.disabled = !hand;
+    setText(setAside, hand ? `Set the ${pieceName(hand.piece)} aside` : "");
+    carried.hidden = !(hand && grip?.dragged);
+    setAttribute(carried, "data-piece", hand?.piece);
+    setText(spoken, hand ? `Holding the ${pieceName(hand.piece)}` : "");
+  }
+
+  /** Says whether a piece was picked up. */
+  function touch(target, byPointer) {
+    const square = cells.indexOf(target);
+    const spare = target.parentNode === spares && target.dataset.piece;
+    if (set.hand) {
+      if (square >= 0) set.drop(square);
+      else if (spare) set.setAside();
+      return false;
+    }
+    if (spare) set.takeFromBeside(spare);
+    else if (set.squares[square]) set.lift(square, byPointer && isSliding());
+    if (spare && !byPointer) cells.find((cell) => cell.tabIndex === 0).focus();
+    return Boolean(set.hand);
+  }
+
+  function squareUnder({ clientX, clientY }) {
+    const square = cells.indexOf(document.elementFromPoint(clientX, clientY));
+    return square < 0 ? null : square;
+  }
+
+  function onMove(event) {
+    if (grip?.pointer !== event.pointerId || !set.hand) return;
+    const distance = Math.hypot(event.clientX - grip.x, event.clientY - grip.y);
+    if (!grip.dragged && distance < DRAG_PIXELS) return;
+    carried.style.width = `${cells[0].offsetWidth * 1.2}px`;
+    carried.style.left = `${event.clientX}px`;
+    carried.style.top = `${event.clientY}px`;
+    grip.dragged = true;
+    if (carried.hidden) draw();
+    if (isSliding()) set.slideOver(squareUnder(event));
+  }
+
+  function onUp(event) {
+    if (grip?.pointer !== event.pointerId) return;
+    const { dragged } = grip;
+    grip = null;
+    if (!set.hand) return;
+    const square = squareUnder(event);
+    if (event.type === "pointercancel") set.putBack();
+    else if (!dragged) set.slideOver(null);
+    else if (square === null) set.setAside();
+    else set.drop(square);
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || grip || !touch(event.target, true)) return;
+    grip = { pointer: event.pointerId, x: event.clientX, y: event.clientY, dragged: false };
+  });
+  addEventListener("pointermove", onMove, { signal });
+  addEventListener("pointerup", onUp, { signal });
+  addEventListener("pointercancel", onUp, { signal });
+  // A click with no detail comes from the keyboard or a screen reader.
+  element.addEventListener("click", (event) => event.detail === 0 && touch(event.target, false));
+  board.addEventListener("focusin", (event) => rove(cells.indexOf(event.target)));
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && set.hand) set.putBack();
+    if (event.key === "Delete" && set.hand) set.setAside();
+    const from = cells.indexOf(event.target);
+    if (from < 0 || !(event.key in ARROWS)) return;
+    event.preventDefault();
+    const to = from + ARROWS[event.key];
+    if (Math.abs((to % 8) - (from % 8)) <= 1) cells[to]?.focus();
+  });
+  signal.addEventListener("abort", () => set.hand && set.putBack());
+  set.onChange = draw;
+
+  function update(status) {
+    hints = { fill: status.playing ? status.fill : [], clear: status.playing ? status.clear : [] };
+    draw();
+  }
+
+  return { element, update };
+}

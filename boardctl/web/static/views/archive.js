@@ -1,0 +1,84 @@
+// Stored matches and games, found by player and date.
+
+import { address, command } from "../api.js";
+import { button, card, download, field, fill, form, h } from "../dom.js";
+import { pagedTable } from "../paged.js";
+import { controlText, counted, dotted, resultText, variantText } from "../words.js";
+
+const TYPING_MS = 250;
+
+function gameRow(game) {
+  const name = (text) => h(text === game.winner ? "bdi.won" : "bdi", text);
+  const link = h("a", { href: `#/game/${game.id}` }, name(game.white), " – ", name(game.black));
+  const notes = dotted(
+    counted(Math.ceil(game.plies / 2), "move"),
+    controlText(game.time_control),
+    variantText(game),
+    game.doubtful.length && "to check",
+    game.incomplete && "incomplete",
+  );
+  return h(
+    "tr",
+    h("td", link, h("div.note", notes)),
+    h("td.tight", game.over ? resultText(game.result) : "in play"),
+    h("td.tight.note", game.date ?? "undated"),
+  );
+}
+
+function matchRow(match, owner) {
+  async function resume() {
+    await command("resume-match", { match: match.id });
+    location.hash = "#/";
+  }
+  const link = h("a", { href: `#/archive?match=${match.id}` }, match.players.join(" – "));
+  const notes = dotted(`Match ${match.id}`, counted(match.games, "game"));
+  const action = button("Resume", resume, { "aria-label": `Resume match ${match.id}` });
+  return h(
+    "tr",
+    h("td", link, h("div.note", notes)),
+    h("td.tight", match.wins.join("–")),
+    owner && h("td.tight", action),
+  );
+}
+
+export function archiveView({ owner, filters, signal }) {
+  const games = pagedTable("games", ["White – Black", "Result", "Date"], gameRow, 30);
+  const headings = ["Players", "Wins", ...(owner ? ["Play"] : [])];
+  const matches = pagedTable("matches", headings, (match) => matchRow(match, owner), 10);
+  const downloads = h("div.corner.row");
+  const input = (name, type) => h("input", { name, type, value: filters[name], maxlength: 100 });
+  const inputs = [input("player", "search"), input("since", "date"), input("until", "date")];
+  let timer;
+
+  function search() {
+    const entries = [...inputs.map((each) => [each.name, each.value]), ["match", filters.match]];
+    const query = Object.fromEntries(entries.filter(([, value]) => value));
+    history.replaceState(null, "", address("#/archive", query));
+    games.search(query);
+    matches.search({ player: query.player ?? "" });
+    fill(
+      downloads,
+      download("PGN", address("/api/games.pgn", query)),
+      download("CSV", address("/api/games.csv", query)),
+    );
+  }
+
+  const fields = ["Player", "From", "To"].map((label, index) => field(label, inputs[index]));
+  const finder = form(search, h("div.row.finder", fields));
+  finder.setAttribute("role", "search");
+  finder.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(search, TYPING_MS);
+  });
+  signal.addEventListener("abort", () => clearTimeout(timer));
+  search();
+
+  const everything = filters.match && h("a", { href: "#/archive" }, "Show every match’s games");
+  const title = filters.match ? `Match ${filters.match}` : "Games";
+  const element = h(
+    "div.halves.uneven",
+    card(title, downloads, finder, everything, games.element),
+    card("Matches", matches.element),
+  );
+  return { element };
+}

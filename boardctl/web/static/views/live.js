@@ -1,0 +1,41 @@
+// The game as it is played.
+
+import { diagram, squaresOf } from "../board.js";
+import { button, card, h } from "../dom.js";
+import { matchTable } from "../match-table.js";
+import { moveList } from "../moves.js";
+import { livePlayers } from "../player.js";
+import { scoreCard } from "../score.js";
+import { situationCard } from "../situation.js";
+
+export function liveView({ owner, signal }) {
+  const board = diagram();
+  const players = livePlayers(signal);
+  const moves = moveList();
+  const parts = [situationCard(), scoreCard(owner), matchTable(signal)];
+  const [situation, score, table] = parts.map((part) => part.element);
+  const stage = h("div.stage", players.black, board.element, players.white);
+  const flip = button("Flip board", () => board.turn(stage.classList.toggle("flipped")));
+  const movesCard = card("Moves", h("div.corner", flip), moves.element);
+
+  function update(status) {
+    // The last game stays up until its result is dismissed or the pieces are set up again.
+    const ended = !status.playing && (status.screen === "result" || status.question);
+    const game = status.playing || ended ? status.game : null;
+    const hints = ended ? { fill: [], clear: [] } : { fill: status.fill, clear: status.clear };
+    board.show(game ? status.fen : status.start_fen, { last: squaresOf(game?.moves.at(-1)), ...hints });
+    players.update(status, ended && game);
+    moves.show(game, game?.plies);
+    for (const part of parts) part.update(status);
+  }
+
+  const element = h("div.beside", stage, h("div.column", situation, score, movesCard, table));
+  return { element, update };
+}
+
+/** The same, with nothing to press; views.css makes it fill the screen. */
+export function televisionView(context) {
+  const view = liveView({ ...context, owner: false });
+  view.element.append(h("a.button.leave", { href: "#/" }, "Leave TV view"));
+  return view;
+}

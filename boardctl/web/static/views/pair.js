@@ -1,0 +1,42 @@
+// Pairs this device, by a code that is typed or that came in the QR code's address.
+
+import { request } from "../api.js";
+import { card, field, form, h, setText } from "../dom.js";
+import { sentence } from "../words.js";
+
+const DEVICES = /iPhone|iPad|Android|Windows|Mac|CrOS|Linux(?!.*Android)/;
+
+export function pairView({ scanned }) {
+  const code = h("input.code", {
+    inputmode: "numeric",
+    autocomplete: "one-time-code",
+    placeholder: "0000 0000",
+    pattern: String.raw`\s*(\d\s*){8}`,
+    title: "Eight digits",
+    required: true,
+    value: scanned,
+  });
+  const name = h("input", { maxlength: 40, value: navigator.userAgent.match(DEVICES)?.[0] });
+  const refusal = h("p.refusal", { role: "alert" });
+
+  async function pair() {
+    try {
+      await request("POST", "/api/pair", { code: code.value, name: name.value });
+      history.replaceState(null, "", "/");
+      location.reload();
+    } catch (error) {
+      setText(refusal, sentence(error.message));
+    }
+  }
+
+  if (scanned) pair();
+  const steps = h(
+    "ol.steps",
+    h("li", "On the board, hold both buttons to open the menu."),
+    h("li", "Choose “Pair a phone”."),
+    h("li", "Scan the QR code, or enter the code here."),
+  );
+  const fields = [field("Code", code), field("This device’s name", name)];
+  const entry = form(pair, fields, refusal, h("button.primary", "Pair"));
+  return { element: h("div.narrow", card("Pair this device", steps, entry)) };
+}

@@ -1,0 +1,66 @@
+// A board to try. It moves the simulated pins and nothing else: what reads them is the real thing.
+
+import { follow } from "../api.js";
+import { button, card, checkbox, h } from "../dom.js";
+import { moveList } from "../moves.js";
+import { scoreCard } from "../score.js";
+import { situationCard } from "../situation.js";
+import { clockUnit } from "../try/clock-unit.js";
+import { PieceSet } from "../try/piece-set.js";
+import { THIS_PAGE } from "../try/pins.js";
+import { woodenBoard } from "../try/wooden-board.js";
+
+const HINTS = [
+  "Drag a piece, or click it and then a square. Arrow keys and Enter work too.",
+  "Drop it on another to capture, or off the board to set it aside.",
+  "To take a move back, put the pieces back. Captured ones wait under the board.",
+  "Keys A and B are the buttons. Hold both for the menu.",
+];
+
+export function tryView({ signal }) {
+  const set = new PieceSet();
+  const sliding = h("input", { type: "checkbox" });
+  const board = woodenBoard(set, () => sliding.checked, signal);
+  const unit = clockUnit(signal);
+  const moves = moveList();
+  const parts = [situationCard(), scoreCard(true), unit, board];
+  let status, pins;
+
+  // Until somebody touches a piece here, the pieces follow whoever else moves them.
+  const catchUp = () => status && pins && set.following && set.arrange(pins.pieces, status);
+
+  function onEvent(event) {
+    if (event.pieces !== pins?.pieces && event.by !== THIS_PAGE) set.following = true;
+    pins = event;
+    unit.showPixels(event.oled);
+    catchUp();
+  }
+  const onLost = () => ([pins, set.following] = [null, true]);
+  follow("/api/simulator/events", { onEvent, onLost, signal });
+
+  function update(newStatus) {
+    status = newStatus;
+    catchUp();
+    moves.show(status.game, status.game?.plies);
+    for (const part of parts) part.update(status);
+  }
+
+  const tools = h(
+    "div.row",
+    button("Set up the pieces", () => set.setUp()),
+    checkbox("Slide pieces instead of lifting", sliding),
+  );
+  const element = h(
+    "div.beside.trying",
+    h("div.sticky", board.element, tools),
+    h(
+      "div.column",
+      unit.element,
+      parts[0].element,
+      parts[1].element,
+      card("Moves", moves.element),
+      card("How to", h("ul.steps", HINTS.map((hint) => h("li", hint)))),
+    ),
+  );
+  return { element, update };
+}
