@@ -10,6 +10,7 @@ def own_home(tmp_path_factory, monkeypatch):
     (home / "settings.toml").touch()
     monkeypatch.setenv("BOARDCTL_CONFIG", str(home / "settings.toml"))
     monkeypatch.setenv("BOARDCTL_DATA", str(home / "data"))
+    monkeypatch.setenv("BOARDCTL_PORT", "0")
 
 
 @pytest.fixture
@@ -18,3 +19,7 @@ def daemon(tmp_path):
     daemon = Daemon(tmp_path / "data")
     yield daemon
     daemon.kill()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=24, help="how often to kill -9 a daemon in play")

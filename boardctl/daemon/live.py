@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,9 +23,8 @@ from boardctl.outputs.reports import Json, status_report
 from boardctl.outputs.storage.archive import Archive
 from boardctl.outputs.storage.store import Store
 
-# Long enough for a slide to finish, and shorter than any move takes to settle.
-SAVE_MOVE_WITHIN: Seconds = 0.25
-SAVE_CLOCK_EVERY: Seconds = 1.5
+# A settled move, a result and a setting are saved at once. The rest can wait this long.
+SAVE_GAME_WITHIN: Seconds = 1.5
 SAVE_TRACE_WITHIN: Seconds = 5.0
 
 
@@ -42,7 +40,10 @@ class Live:
         self._session = Session(state, start, trace, offset)
         self._keeper = Keeper(data, store, self._hear_from_keeper)
         self._unsaved = Batch()
-        self._saved: State | None = None
+        self._saved: State | None = None  # handed to the keeper
+        self._written = state  # and dealt with
+        self._settled = 0
+        self._closed = False
         self._save_timer: asyncio.TimerHandle | None = None
         self._core_timer: asyncio.TimerHandle | None = None
         self.snapshot: Snapshot = self._session.core.snapshot()
@@ -84,13 +85,14 @@ class Live:
     async def command(self, command: do.UserCommand) -> None:
         """Like `tell`, but also for games that are only stored, and returns once it is saved."""
         self.tell(*self._recall_for(command), command)
-        await asyncio.wrap_future(self._save())
+        await asyncio.shield(self._save())
 
     def close(self) -> bool:
         """Says whether every game is on the disk."""
         self._session.stop(self._core_time(time.monotonic()))
         self._unsaved.add(self._session.take_changes())
         self._save()
+        self._closed = True
         for timer in (self._save_timer, self._core_timer):
             if timer:
                 timer.cancel()
@@ -127,6 +129,10 @@ class Live:
         core = self._session.core
         self._unsaved.add(self._session.take_changes())
         snapshot = core.snapshot()
+        self._settled = snapshot.settled if snapshot.playing else 0
+        if snapshot.playing and snapshot.game:  # outputs hear of no settled move that could be lost
+            written = _plies_in(self._written, snapshot.game)
+            snapshot = replace(snapshot, settled=min(snapshot.settled, written))
         if snapshot != self.snapshot:
             self.snapshot = snapshot
             self._tell_listeners()
@@ -143,15 +149,17 @@ class Live:
     def _plan_save(self) -> None:
         state, saved = self._session.core.state(), self._saved
         changes = self._unsaved.changes.values()
-        running = state.clock is not None and state.clock.running
-        if saved is None or _lasting(state) != _lasting(saved) or any(map(_is_filed, changes)):
-            wait = 0.0
-        elif _moves(state) != _moves(saved) or (
-            not running and (changes or state.clock != saved.clock)
+        game = self.snapshot.game
+        if (
+            saved is None
+            or _lasting(state) != _lasting(saved)
+            or any(map(_is_filed, changes))
+            or (game and self._settled > _plies_in(saved, game))
+            or _is_running(state) != _is_running(saved)
         ):
-            wait = SAVE_MOVE_WITHIN
-        elif running:
-            wait = SAVE_CLOCK_EVERY
+            wait = 0.0
+        elif changes or _is_running(state) or state.clock != saved.clock:
+            wait = SAVE_GAME_WITHIN
         elif self._session.has_unwritten_trace:
             wait = SAVE_TRACE_WITHIN
         else:
@@ -162,16 +170,22 @@ class Live:
             self._save_timer.cancel()
         self._save_timer = self._loop.call_later(wait, self._save)
 
-    def _save(self) -> Future[None]:
+    def _save(self) -> asyncio.Future[None]:
         if self._save_timer:
             self._save_timer.cancel()
         batch, self._unsaved, self._save_timer = self._unsaved, Batch(), None
         self._saved = state = self._session.core.state()
         batch.state = structs.replace(state, clock=state.clock and state.clock.stopped(self.now()))
         batch.trace, batch.texts = self._session.trace, self._session.take_trace()
-        ticket = self._keeper.submit(batch)
+        written = asyncio.wrap_future(self._keeper.submit(batch))
+        written.add_done_callback(lambda _: self._on_written(state))
         self._plan_save()
-        return ticket
+        return written
+
+    def _on_written(self, state: State) -> None:
+        self._written = state
+        if not self._closed:
+            self._settle()
 
     def _hear_from_keeper(self, trouble: str | None, totals: Tally | None) -> None:
         self._loop.call_soon_threadsafe(lambda: self.announce(disk=trouble, head_to_head=totals))
@@ -194,7 +208,14 @@ def _is_filed(change: GameRecord | Match) -> bool:
     return isinstance(change, Match) or change.over
 
 
-def _moves(state: State) -> list[str]:
-    """The tail of the game in play, which is all that a move can change."""
-    plies = state.games[-1].plies if state.games else ()
-    return [str(len(plies)), *(ply.uci for ply in plies[-8:])]
+def _is_running(state: State) -> bool:
+    return state.clock is not None and state.clock.running
+
+
+def _plies_in(state: State, game: GameRecord) -> int:
+    """How far the state's copy of the game agrees with it."""
+    held = next((each.plies for each in state.games if each.id == game.id), ())
+    plies = min(len(held), len(game.plies))
+    while plies and held[plies - 1].uci != game.plies[plies - 1].uci:
+        plies -= 1
+    return plies

@@ -3,10 +3,9 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from itertools import product
 
 from boardctl.core import commands as do
-from boardctl.core.events import ENDS, PinEvent, Release, Scan, Squares
+from boardctl.core.events import End, PinEvent, Press, Release, Scan, Squares
 from boardctl.core.snapshot import Alarm
 from boardctl.daemon.live import Live
 from boardctl.daemon.notify import notify
@@ -26,6 +25,7 @@ class Scanning:
         self.settings = settings
         self.defects = defects
         self.pieces = pieces  # where the simulated ones stand
+        self.buttons_down: set[End] = set()
         self.on_event: list[Callable[[PinEvent], None]] = []
         self.on_heartbeat: list[Callable[[Heartbeat], None]] = []
         self._loop = asyncio.get_running_loop()
@@ -56,6 +56,7 @@ class Scanning:
 
     def restart(self, settings: Settings) -> None:
         self.close()
+        self._let_go_of_the_buttons()
         self.settings, self._dozing = settings, False
         try:
             self.link = ScanLink(settings, self.defects, self.pieces)
@@ -80,8 +81,8 @@ class Scanning:
             return
         if events := [report for report in reports if not isinstance(report, Heartbeat)]:
             self._live.feed(events)
-            for event, hear in product(events, self.on_event):
-                hear(event)
+            for event in events:
+                self._pass_on(event)
             self._live.announce(scanner=None)
             if not self.first_scan.done():
                 self.first_scan.set_result(None)
@@ -94,6 +95,14 @@ class Scanning:
                 for listener in self.on_heartbeat:
                     listener(report)
 
+    def _pass_on(self, event: PinEvent) -> None:
+        if isinstance(event, Press):
+            self.buttons_down.add(event.end)
+        elif isinstance(event, Release):
+            self.buttons_down.discard(event.end)
+        for hear in self.on_event:
+            hear(event)
+
     def _fail(self, error: BoardctlError) -> None:
         self.close()
         if not self.first_scan.done():
@@ -103,11 +112,16 @@ class Scanning:
         if live.notices.scanner != str(error):
             log.error("%s; restarting the scanner", error)
         live.announce(scanner=str(error))
-        live.feed([Release(self._loop.time(), end) for end in ENDS])
+        self._let_go_of_the_buttons()
         # Nobody can press a button now, so nobody's time may run.
         if live.snapshot.clock and live.snapshot.clock.running:
             live.tell(do.Pause())
         self._retry = self._loop.call_later(RESTART_SECONDS, self.restart, self.settings)
+
+    def _let_go_of_the_buttons(self) -> None:
+        """A new scanner reports only those that are down."""
+        held, self.buttons_down = self.buttons_down, set()
+        self._live.feed([Release(self._loop.time(), end) for end in sorted(held)])
 
     def _follow_snapshot(self) -> None:
         view = self._live.snapshot

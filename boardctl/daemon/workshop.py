@@ -16,7 +16,7 @@ from boardctl import paths
 from boardctl.checkup import calibration, switches, system
 from boardctl.checkup.finding import Finding
 from boardctl.core import commands as do
-from boardctl.core.events import ENDS, START_SQUARES, End, PinEvent, Press, Release, Scan, Squares
+from boardctl.core.events import ENDS, START_SQUARES, End, PinEvent, Press, Scan, Squares
 from boardctl.core.reading.view import Faults
 from boardctl.daemon.live import Live
 from boardctl.daemon.scan_link import Heartbeat
@@ -38,7 +38,6 @@ class Workshop:
         self._task: asyncio.Task[None] | None = None
         self._lease: asyncio.TimerHandle | None = None
         self._watches: list[switches.Watch] = []
-        self._down: set[End] = set()
         self._tapping: End | None = None
         self._answer: asyncio.Future[End | None] | None = None
         self._moved = asyncio.Event()
@@ -67,7 +66,8 @@ class Workshop:
         findings += switches.judge([watch], self._scanning.settings.wiring, view.faults)
         fix = "Free it, or check its wires. Until then that clock switches on the move."
         stuck = [
-            Finding("buttons", f"Button {end} is held down", fix) for end in sorted(self._down)
+            Finding("buttons", f"Button {end} is held down", fix)
+            for end in sorted(self._scanning.buttons_down)
         ]
         return findings + (stuck or [Finding("buttons", "Neither is stuck")])
 
@@ -93,7 +93,7 @@ class Workshop:
             "prompt": self._live.notices.advice,
             "waiting": self._answer is not None and not self._answer.done(),
             "closed": self._live.snapshot.closed,
-            "buttons": sorted(self._down),
+            "buttons": sorted(self._scanning.buttons_down),
             "findings": self._outcome,
         }
 
@@ -250,12 +250,9 @@ class Workshop:
             for watch in self._watches:
                 watch.see(event.closed)
         elif isinstance(event, Press):
-            self._down.add(event.end)
             self._tapping = event.end
-        elif isinstance(event, Release):
-            self._down.discard(event.end)
-            if self._tapping == event.end:
-                self._reply(event.end)
+        elif self._tapping == event.end:
+            self._reply(event.end)
 
     def _hear_heartbeat(self, beat: Heartbeat) -> None:
         for watch in self._watches:

@@ -112,15 +112,15 @@ def test_two_quick_presses_are_two_presses():
     assert table.times[1] == approx(before[1] + 1.9, abs=SCAN)
 
 
-def test_a_tap_or_a_move_ends_a_pause_and_switches_nothing():
-    for carry_on in (lambda: table.tap("a"), lambda: table.play("Nf3")):
-        table = Table("5+0")
-        table.play("e4 e5", press=True)
-        table.hold()
-        table.hold()
-        assert (table.view.screen, table.view.clock.running) == ("playing", False)
-        carry_on()
-        assert (table.view.clock.running, table.view.clock.turn) == (True, "a")
+@pytest.mark.parametrize("by_tap", [True, False])
+def test_a_tap_or_a_move_ends_a_pause_and_switches_nothing(by_tap):
+    table = Table("5+0")
+    table.play("e4 e5", press=True)
+    table.hold()
+    table.hold()
+    assert (table.view.screen, table.view.clock.running) == ("playing", False)
+    table.tap("a") if by_tap else table.play("Nf3")
+    assert (table.view.clock.running, table.view.clock.turn) == (True, "a")
 
 
 def test_switching_on_the_move():

@@ -1,4 +1,4 @@
-"""Every screen, reached by playing. `make screens` draws the references and the manual's picture."""
+"""Every screen, reached by play. `make screens` draws them anew, for the tests and manual."""
 
 from dataclasses import replace
 from pathlib import Path

@@ -42,8 +42,10 @@ class DamagedError(Exception):
 def is_damage(error: Exception) -> bool:
     """As opposed to a disk that is full, read-only or busy, which may pass."""
     if isinstance(error, sqlite3.Error):
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
-        return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+        # Text that is not UTF-8 has no code, and a broken header has only the general one.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        broken_header = "unsupported file format" in str(error)
+        return broken_header or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
     return isinstance(error, DamagedError | ValueError)
 
 

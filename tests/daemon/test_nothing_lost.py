@@ -1,0 +1,180 @@
+import itertools
+import random
+import resource
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from benchmarks.archive_fixture import build_archive
+from boardctl import paths
+from boardctl.outputs.storage import database
+from boardctl.outputs.storage.archive import Archive, Search
+from boardctl.outputs.storage.store import Store
+from tests.daemon.kills import killed_and_restarted, losses
+from tests.support import boardctl, eventually, json_lines
+
+
+def stored(data):
+    with Archive(paths.database(data)) as archive:
+        return [" ".join(ply.san for ply in game.plies) for game, _ in archive.games(Search())]
+
+
+def test_kills_at_random_moments_of_a_match(tmp_path, pytestconfig):
+    def match(seed):
+        kills = killed_and_restarted(
+            tmp_path / str(seed), seed, pytestconfig.getoption("kills") // 4
+        )
+        return list(kills)
+
+    with ThreadPoolExecutor(4) as pool:
+        pairs = [pair for pairs in pool.map(match, range(4)) for pair in pairs]
+    assert [loss for pair in pairs for loss in losses(*pair)] == []
+    assert any(before["settled"] for before, _ in pairs)
+
+
+def test_a_game_goes_on_after_a_kill_and_replays_as_one(daemon):
+    daemon.start().cli("clock", "5+0")
+    daemon.play("e4 e5", press=True)
+    store = Store(paths.database(daemon.data))
+    eventually(lambda: store.load().clock.left("a", 0) < 297)  # saved with nothing happening
+    daemon.kill()
+    status = daemon.start().status
+    assert (status["screen"], status["clock"]["running"], status["clock"]["turn"]) == (
+        "playing",
+        False,
+        "a",
+    )
+    daemon.play("Nf3", press=True)
+    daemon.cli("result", "1-0")
+    assert daemon.stop() == 0
+    (trace,) = paths.traces(daemon.data).iterdir()
+    assert stored(daemon.data) == ["e4 e5 Nf3"]
+    assert boardctl("replay", trace).stdout == daemon.cli("export").stdout
+
+
+DIES_AT_STATEMENT = """
+import os, sqlite3, sys
+from pathlib import Path
+from msgspec.structs import replace
+from boardctl.outputs.storage import database
+from boardctl.outputs.storage.store import Store
+
+left, connect = int(sys.argv[2]), sqlite3.connect
+
+def count(statement):
+    global left
+    left -= not statement.startswith(("SELECT", "--"))
+    if left < 0:
+        os.kill(os.getpid(), 9)
+
+def counting(*arguments, **options):
+    connection = connect(*arguments, **options)
+    connection.set_trace_callback(count)
+    return connection
+
+sqlite3.connect = counting
+database.MIGRATIONS += ("CREATE TABLE one (x); CREATE TABLE two (x)",)
+database.SCHEMA_VERSION += 1
+store = Store(Path(sys.argv[1]))
+state = store.load()
+game, match = replace(state.games[0], discarded=True), state.matches[0]
+match = replace(match, tally=match.tally.counting(state.games[0], -1))
+store.save(replace(state, matches=(match,)), [game], 0)
+"""
+
+
+def test_a_kill_at_each_statement_of_a_migration_and_a_write(tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "SCHEMA_VERSION", database.SCHEMA_VERSION + 1)
+    seen = set()
+    for statement in itertools.count():
+        path = paths.database(tmp_path / str(statement))
+        build_archive(path.parent, 2)
+        run = subprocess.run([sys.executable, "-c", DIES_AT_STATEMENT, path, str(statement)])
+        with closing(sqlite3.connect(path)) as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            tables = connection.execute("SELECT 1 FROM sqlite_master WHERE name IN ('one', 'two')")
+            assert len(tables.fetchall()) == 2 * (version - 1)
+        with Archive(path) as archive:
+            assert archive.current_match().tally.games == archive.count(Search())
+            seen.add((version, archive.count(Search())))
+        if run.returncode != -9:
+            break
+    assert (run.returncode, seen) == (0, {(1, 2), (2, 2), (2, 1)})
+
+
+def plays_on_and_catches_up(daemon, break_disk, mend_disk, trouble):
+    break_disk()
+    daemon.play("e4 e5 Nf3")
+    assert "Ben 1" in daemon.cli("result", "ben").stdout
+    eventually(lambda: daemon.status["disk"] == trouble)
+    mend_disk()
+    eventually(lambda: daemon.status["disk"] is None)
+    daemon.kill()
+    assert stored(daemon.data) == ["e4 e5 Nf3"]
+    assert daemon.start().status["match"]["wins"] == [0, 1]
+    first_trace = min(paths.traces(daemon.data).iterdir())
+    assert json_lines(boardctl("replay", "--json", first_trace).stdout)[0]["result"] == "0-1"
+
+
+def test_a_disk_that_takes_no_writes(daemon):
+    daemon.start(stderr=subprocess.DEVNULL).cli("players", "Alice", "Ben")
+
+    def limit(size):
+        return lambda: resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size, -1))
+
+    plays_on_and_catches_up(daemon, limit(0), limit(-1), "Disk error")
+
+
+@pytest.fixture
+def small_disk(daemon):
+    daemon.data.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=2m", "none", daemon.data], capture_output=True
+    ).returncode:
+        pytest.skip("mounting a small disk needs root")
+    yield daemon.data
+    daemon.kill()
+    subprocess.run(["umount", "--lazy", daemon.data], check=True)
+
+
+def test_a_full_disk(daemon, small_disk):
+    def fill():
+        with pytest.raises(OSError, match="No space"):
+            (small_disk / "filler").write_bytes(bytes(4 << 20))
+
+    daemon.start().cli("players", "Alice", "Ben")
+    plays_on_and_catches_up(daemon, fill, (small_disk / "filler").unlink, "Disk full")
+
+
+@pytest.mark.parametrize("damage", ["rubbish", "cut short", "hole", "foreign"])
+def test_a_damaged_database_is_set_aside_whole(daemon, damage):
+    path = paths.database(daemon.data)
+    build_archive(daemon.data, 100)
+    whole = path.read_bytes()
+    damaged = {
+        "rubbish": random.Random(1).randbytes(9000),
+        "cut short": whole[: len(whole) // 2],
+        "hole": whole[:-20480] + bytes(20480),
+        "foreign": whole[:68] + b"else" + whole[72:],
+    }[damage]
+    path.write_bytes(damaged)
+    assert "is damaged" in daemon.cli("export").stderr
+    daemon.start(stderr=subprocess.DEVNULL).play("e4 e5")
+    assert daemon.status["disk"] == "Database was damaged"
+    assert daemon.stop() == 0
+    assert (daemon.data / "games.damaged-1.sqlite").read_bytes() == damaged
+    *salvaged, new = stored(daemon.data)
+    assert new == "e4 e5"
+    assert len(salvaged) >= {"rubbish": 0, "cut short": 0, "hole": 90, "foreign": 100}[damage]
+
+
+def test_a_newer_database_is_left_alone(tmp_path):
+    build_archive(tmp_path, 1)
+    with closing(sqlite3.connect(paths.database(tmp_path))) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    assert "from a newer boardctl" in boardctl("run", "--simulate", "--data", tmp_path).stderr
+    assert not list(tmp_path.glob("*damaged*"))

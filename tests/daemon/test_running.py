@@ -1,0 +1,173 @@
+import asyncio
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from benchmarks.archive_fixture import random_moves
+from boardctl import paths
+from boardctl.core import commands as do
+from boardctl.daemon import wall_date
+from boardctl.daemon.board import running_board
+from boardctl.outputs import recorder
+from boardctl.settings import Settings
+from boardctl.simulator.defects import Defects
+from tests.support import OPENING, Daemon, Table, eventually
+
+
+def test_a_second_daemon_refuses_to_start_and_says_why(daemon):
+    daemon.start()
+    second = subprocess.run(daemon.process.args, capture_output=True, text=True)
+    assert (second.returncode, second.stderr.count("\n")) == (1, 1)
+    assert "another boardctl daemon is using" in second.stderr
+    assert daemon.status["screen"] == "ready"
+
+
+def test_a_deep_data_folder_still_has_its_socket(tmp_path):
+    daemon = Daemon(tmp_path / ("deep" * 40))
+    assert daemon.start().status["screen"] == "ready"
+    assert daemon.stop() == 0
+
+
+def scanner_of(daemon):
+    pid = daemon.process.pid
+    return int(Path(f"/proc/{pid}/task/{pid}/children").read_text())
+
+
+def test_systemd_hears_of_readiness_scans_and_stopping(daemon, monkeypatch):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(f"\0boardctl-test-{os.getpid()}")
+        monkeypatch.setenv("NOTIFY_SOCKET", f"@boardctl-test-{os.getpid()}")
+        daemon.start()
+        systemd.settimeout(30)
+        assert {systemd.recv(99) for _ in range(4)} == {b"READY=1", b"WATCHDOG=1"}
+
+        os.kill(scanner_of(daemon), signal.SIGSTOP)
+        systemd.settimeout(2.5)
+        with pytest.raises(TimeoutError):
+            for _ in range(30):  # those already on their way
+                systemd.recv(99)
+        os.kill(scanner_of(daemon), signal.SIGCONT)
+
+        daemon.play("e4")
+        assert daemon.stop() == 0
+        assert b"STOPPING=1" in iter(lambda: systemd.recv(99), None)
+    assert "1. e4 *" in daemon.cli("export").stdout
+
+
+def test_a_scanner_that_dies_pauses_the_clock_and_is_replaced(daemon):
+    daemon.start(stderr=subprocess.DEVNULL).cli("clock", "5+0")
+    daemon.play("e4 e5", press=True)
+    first = scanner_of(daemon)
+    os.kill(first, signal.SIGKILL)
+    eventually(lambda: not daemon.status["clock"]["running"])
+    eventually(lambda: daemon.status["scanner"] is None)
+    daemon.play("Nf3", press=True)
+    assert scanner_of(daemon) != first
+    assert (daemon.status["game"]["san"], daemon.status["clock"]["running"]) == (
+        ["e4", "e5", "Nf3"],
+        True,
+    )
+
+
+def test_a_gpio_error_is_shown_and_scanning_comes_back(tmp_path):
+    async def troubles():
+        async with running_board(Settings(), tmp_path, Defects(gpio_error_after=2)) as board:
+            told = asyncio.Queue()
+            board.live.listen(lambda: told.put_nowait(board.live.notices.scanner))
+            async with asyncio.timeout(60):
+                while not (trouble := await told.get()):
+                    pass
+                while await told.get():
+                    pass
+            return trouble
+
+    assert "Input/output error" in asyncio.run(troubles())
+
+
+def test_power_off_from_the_menu_saves_and_stops(daemon):
+    daemon.start().play("e4")
+    daemon.hold()
+    table = Table()
+    table.play("e4")
+    table.hold()
+    for end in "a" * table.view.menu.labels.index("Power off") + "bab":
+        daemon.tap(end, then=0.15)
+    assert daemon.process.wait(30) == 0
+    assert "1. e4 *" in daemon.cli("export").stdout
+
+
+JUMPING_WALL_CLOCK = """
+import itertools, time
+jumps, real = itertools.cycle([5 * 3600, -7 * 3600]), time.time
+time.time = lambda: real() + next(jumps)
+from boardctl.cli import main
+main()
+"""
+
+
+def test_wall_time_jumping_by_hours_does_not_touch_the_clock(daemon):
+    command = ["run", "--simulate", "--data", daemon.data]
+    daemon.process = subprocess.Popen([sys.executable, "-c", JUMPING_WALL_CLOCK, *command])
+    eventually(paths.control_socket(daemon.data).exists)
+    daemon.cli("clock", "60+0")
+    before = time.monotonic()
+    daemon.play("e4 e5 Nf3", press=True)
+    used = 7200 - sum(daemon.status["clock"]["left"].values())
+    assert 0 < used < time.monotonic() - before
+
+
+def test_an_unsynchronised_clock_gives_no_date(monkeypatch):
+    monkeypatch.setattr(wall_date, "_synchronised", lambda: False)
+    assert wall_date.today(trusted=False) is None
+    table = Table()
+    table.play("e4")
+    assert table.view.game.date is None
+    table.command(do.SetDate(wall_date.today(trusted=True)))
+    assert len(table.view.game.date) == 10
+
+
+def test_all_switches_chattering_for_a_minute_cost_neither_moves_nor_time():
+    table, whim = Table("30+0"), random.Random(1)
+    table.play(OPENING, press=True)
+    standing, before = table.closed, table.times
+    for _ in range(15000):
+        table.arrange(whim.getrandbits(64), then=0.004)
+    table.arrange(standing, then=20)
+    assert (table.sans, table.times) == (OPENING, pytest.approx((before[0] - 80, before[1])))
+    table.play("Bg5 h6", press=True, think=3)
+    assert table.sans == f"{OPENING} Bg5 h6"
+
+
+def test_a_game_of_a_thousand_plies():
+    table, moves = Table("90+30"), random_moves(random.Random(1), 1000)
+    for move in moves:
+        table.play(table.board.san(move), press=True)
+    table.finish("a")
+    (game,) = table.replayed()
+    assert game == table.view.game
+    assert [ply.uci[:4] for ply in game.plies] == [move.uci()[:4] for move in moves]
+
+
+def test_each_game_has_a_trace_of_its_own():
+    table = Table("5+0")
+    for winner in "ab":
+        table.play(OPENING, press=True)
+        table.finish(winner)
+        table.pack_up()
+    assert (len(table.traces), table.replayed()) == (2, list(table.games.values()))
+
+
+def test_the_oldest_traces_make_room(tmp_path, monkeypatch):
+    monkeypatch.setattr(recorder, "MAX_TRACE_BYTES", 100)
+    monkeypatch.setattr(recorder, "MAX_TOTAL_BYTES", 500)
+    folder = recorder.TraceFolder(tmp_path)
+    for number in range(1, 21):
+        folder.write(number, 0, bytes(100))
+    assert folder.numbers() == [16, 17, 18, 19, 20]
