@@ -1,6 +1,7 @@
 """Plays a match on a real daemon, and kills it again and again."""
 
 import random
+import subprocess
 import threading
 from contextlib import suppress
 
@@ -45,7 +46,7 @@ def killed_and_restarted(data, seed, kills):
     """For each kill: the daemon's last status before it, and its first status after."""
     whim, daemon = random.Random(seed), Watched(data)
     try:
-        daemon.start().order("players", first="Alice", second="Ben")
+        daemon.start(stderr=subprocess.DEVNULL).order("players", first="Alice", second="Ben")
         daemon.order("clock", time_control="30+1")
         for _ in range(kills):
             killer = threading.Timer(whim.uniform(0, 3), daemon.process.kill)
@@ -54,7 +55,7 @@ def killed_and_restarted(data, seed, kills):
                 play_until_killed(daemon, whim)
             killer.join()
             daemon.kill()
-            before, daemon.said = daemon.said, daemon.start().status
+            before, daemon.said = daemon.said, daemon.start(stderr=subprocess.DEVNULL).status
             yield before, daemon.said
             daemon.board = (
                 chess.Board(daemon.said["fen"]) if daemon.said["playing"] else chess.Board()

@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint bench screens
+
+demo: $(VENV)/has-boardctl
+	@$(BIN)/boardctl demo
+
+test: $(VENV)/has-dev-tools
+	$(BIN)/pytest --numprocesses=3 $(PYTEST_OPTIONS)
+
+lint: $(VENV)/has-dev-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/has-dev-tools
+	for name in reading play years page kills; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+screens: $(VENV)/has-dev-tools
+	$(BIN)/python -m tests.outputs.scenes
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "boardctl needs Python 3.11 or later; name one with make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-boardctl: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/has-dev-tools: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	@touch $@ $(VENV)/has-boardctl
