@@ -57,7 +57,17 @@ export function form(submit, ...children) {
 }
 
 export const table = (headings, body) =>
-  h("table", h("thead", h("tr", headings.map((text) => h("th", { scope: "col" }, text)))), body);
+  h(
+    "table",
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((text) => h("th", { scope: "col" }, text)),
+      ),
+    ),
+    body,
+  );
 
 let toastTimer;
 

@@ -73,7 +73,10 @@ async function onLost() {
 
 if (session.role !== "stranger") {
   const listed = pages.filter((page) => !page.unlisted);
-  fill(nav, listed.map((page) => h("a", { href: `#/${page.path}` }, page.title)));
+  fill(
+    nav,
+    listed.map((page) => h("a", { href: `#/${page.path}` }, page.title)),
+  );
   follow("/api/events", { onEvent, onLost });
 }
 addEventListener("hashchange", () => {

@@ -20,7 +20,13 @@ function row(game) {
   const link = h("a", { href: `#/game/${game.id}` }, `Game ${game.round}`);
   const reason = game.reason === "players" ? null : game.reason;
   const note = game.doubtful.length ? "to check" : reason;
-  return h("tr", h("th", { scope: "row" }, link), points(game, 0), points(game, 1), h("td.note", note));
+  return h(
+    "tr",
+    h("th", { scope: "row" }, link),
+    points(game, 0),
+    points(game, 1),
+    h("td.note", note),
+  );
 }
 
 export function matchTable(signal) {
@@ -53,5 +59,8 @@ export function matchTable(signal) {
     timer = setTimeout(load, latest ? SAVED_WITHIN_MS : 0, match);
   });
 
-  return { element, update: (status) => reload(status.match, status.head_to_head, status.revision) };
+  return {
+    element,
+    update: (status) => reload(status.match, status.head_to_head, status.revision),
+  };
 }

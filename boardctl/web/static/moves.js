@@ -18,7 +18,10 @@ export function moveList(onChoose) {
       return item;
     });
     const whites = items.filter((_, index) => index % 2 === 0);
-    fill(element, whites.map((white, index) => h("li", white, items[2 * index + 1])));
+    fill(
+      element,
+      whites.map((white, index) => h("li", white, items[2 * index + 1])),
+    );
   });
 
   function show(game, current) {

@@ -46,7 +46,11 @@ export function livePlayers(signal) {
       if (ended) {
         const left = ended.clocks.findLast((_, index) => index % 2 === black);
         const flagged = ended.reason?.startsWith("time");
-        bar.show({ player: black ? ended.black : ended.white, left: flagged ? null : left, remark });
+        bar.show({
+          player: black ? ended.black : ended.white,
+          left: flagged ? null : left,
+          remark,
+        });
       } else {
         const turn = status.clock ? status.clock.turn === end : status.game?.plies % 2 === black;
         const toMove = status.playing && turn;

@@ -15,7 +15,10 @@ export function scoreCard(canAct) {
   const summary = h("p.summary");
   const prompt = h("p.prompt");
   const actions = h("div.row.spread");
-  const standing = h("div.standing", sides.map((side) => side.element));
+  const standing = h(
+    "div.standing",
+    sides.map((side) => side.element),
+  );
   const element = card("Match", standing, summary, canAct && [prompt, actions]);
 
   const drawActions = whenChanged((offered) => {

@@ -10,7 +10,10 @@ export function situationCard() {
 
   const warn = whenChanged((lines, doubtful) => {
     const check = doubtful && h("a", { href: `#/game/${doubtful}` }, "Check a doubtful move");
-    fill(warnings, [...lines, check].map((line) => line && h("p", line)));
+    fill(
+      warnings,
+      [...lines, check].map((line) => line && h("p", line)),
+    );
   });
 
   function update(status) {

@@ -3,7 +3,7 @@
 import { fill, h } from "./dom.js";
 import { clockText, moveLabel } from "./words.js";
 
-const duration = (seconds) => (seconds < 60 ? `${+seconds.toFixed(1)} s` : clockText(seconds));
+const duration = (seconds) => (seconds < 60 ? `${+seconds.toFixed(1)}\u00a0s` : clockText(seconds));
 
 export function timePlot(onChoose) {
   const plot = h("div.plot", { role: "img", "aria-label": "Time spent on each move" });
@@ -31,7 +31,8 @@ export function timePlot(onChoose) {
     );
   }
 
-  const mark = (ply) => bars.forEach((bar, index) => bar.classList.toggle("now", index + 1 === ply));
+  const mark = (ply) =>
+    bars.forEach((bar, index) => bar.classList.toggle("now", index + 1 === ply));
 
   return { element: h("figure", plot, caption), draw, mark };
 }

@@ -36,7 +36,8 @@ export function outcome(game) {
 export function clockText(left) {
   if (left < 20) return (Math.floor(left * 10 + 1e-6) / 10).toFixed(1);
   const padded = (number) => String(Math.floor(number) % 60).padStart(2, "0");
-  const head = left < 3600 ? Math.floor(left / 60) : `${Math.floor(left / 3600)}:${padded(left / 60)}`;
+  const head =
+    left < 3600 ? Math.floor(left / 60) : `${Math.floor(left / 3600)}:${padded(left / 60)}`;
   return `${head}:${padded(left)}`;
 }
 

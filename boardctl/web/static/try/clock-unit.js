@@ -58,7 +58,7 @@ export function clockUnit(signal) {
     const bytes = atob(base64);
     const image = new ImageData(WIDTH, HEIGHT);
     for (let pixel = 0; pixel < WIDTH * HEIGHT; pixel++) {
-      if (bytes.charCodeAt(pixel >> 3) & (128 >> pixel % 8)) image.data.set(LIT, 4 * pixel);
+      if (bytes.charCodeAt(pixel >> 3) & (128 >> (pixel % 8))) image.data.set(LIT, 4 * pixel);
     }
     screen.getContext("2d").putImageData(image, 0, 0);
   }

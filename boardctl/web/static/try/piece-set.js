@@ -93,7 +93,10 @@ export class PieceSet {
   #moved(lastsMs) {
     this.#settingUp = this.following = false;
     const closed = SQUARES.filter((square) => this.squares[square] || this.hand?.on === square);
-    sendPieces(closed.reduce((bits, square) => bits | this.#bit(square), 0n), lastsMs);
+    sendPieces(
+      closed.reduce((bits, square) => bits | this.#bit(square), 0n),
+      lastsMs,
+    );
     this.onChange();
   }
 }

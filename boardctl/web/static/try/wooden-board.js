@@ -19,12 +19,17 @@ export function woodenBoard(set, isSliding, signal) {
   let hints = {};
 
   board.setAttribute("role", "group");
-  board.setAttribute("aria-label", "Board. Arrow keys move, Enter lifts and drops, Escape puts back");
-  const rove = (square) => cells.forEach((cell, each) => (cell.tabIndex = each === square ? 0 : -1));
+  board.setAttribute(
+    "aria-label",
+    "Board. Arrow keys move, Enter lifts and drops, Escape puts back",
+  );
+  const rove = (square) =>
+    cells.forEach((cell, each) => (cell.tabIndex = each === square ? 0 : -1));
   rove(12);
 
   const drawSpares = whenChanged((pieces) => {
-    const spare = (piece) => h("button.piece", { "data-piece": piece, "aria-label": pieceName(piece) });
+    const spare = (piece) =>
+      h("button.piece", { "data-piece": piece, "aria-label": pieceName(piece) });
     fill(spares, [...pieces].map(spare));
   });
 
@@ -35,11 +40,14 @@ export function woodenBoard(set, isSliding, signal) {
     paint(shown, { ...hints, lifted: hovering === null ? [] : [squareName(hovering)] });
     cells.forEach((cell, square) => {
       const piece = set.squares[square];
-      cell.setAttribute("aria-label", `${squareName(square)}, ${piece ? pieceName(piece) : "empty"}`);
+      cell.setAttribute(
+        "aria-label",
+        `${squareName(square)}, ${piece ? pieceName(piece) : "empty"}`,
+      );
     });
     drawSpares(set.aside);
     setAside.disabled = !hand;
-    setText(setAside, hand ? `Set the ${pieceName(hand.piece)} aside` : "");
+    setText(setAside, hand ? `Set the ${pieceName(hand.piece)} aside` : "Drag a piece to play");
     carried.hidden = !(hand && grip?.dragged);
     setAttribute(carried, "data-piece", hand?.piece);
     setText(spoken, hand ? `Holding the ${pieceName(hand.piece)}` : "");

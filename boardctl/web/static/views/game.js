@@ -11,7 +11,12 @@ import { corrections } from "./corrections.js";
 
 function facts(game, owner) {
   const match = h("a", { href: `#/archive?match=${game.match}` }, `Match ${game.match}`);
-  const terms = dotted(`game ${game.round}`, game.date, controlText(game.time_control), variantText(game));
+  const terms = dotted(
+    `game ${game.round}`,
+    game.date,
+    controlText(game.time_control),
+    variantText(game),
+  );
   return [
     h("p.headline", outcome(game)),
     game.opening && h("p", game.opening),
@@ -32,7 +37,7 @@ export function gameView({ id, owner, signal }) {
   const plot = timePlot(goTo);
   const about = h("section.card.situation");
   const plotCard = card("Time used", plot.element);
-  const mending = h("div.column");
+  const [asking, mending] = [h("div.column"), h("div.column")];
   const spoken = h("p.unseen", { role: "status" });
   let game;
   let ply = Infinity;
@@ -59,7 +64,11 @@ export function gameView({ id, owner, signal }) {
       return;
     }
     fill(about, facts(game, owner));
-    fill(mending, owner && corrections(game, load, goTo));
+    if (owner) {
+      const { moveCard, resultCard } = corrections(game, load, goTo);
+      fill(asking, moveCard);
+      fill(mending, resultCard);
+    }
     plot.draw(game);
     plotCard.hidden = game.plies < 2;
     goTo(ply);
@@ -89,7 +98,7 @@ export function gameView({ id, owner, signal }) {
   const element = h(
     "div.beside.stepped",
     h("div.sticky", stage, stepper),
-    h("div.column", about, movesCard, plotCard, mending),
+    h("div.column", about, asking, movesCard, plotCard, mending),
   );
   load();
   return { element };

@@ -23,7 +23,10 @@ export function liveView({ owner, signal }) {
     const ended = !status.playing && (status.screen === "result" || status.question);
     const game = status.playing || ended ? status.game : null;
     const hints = ended ? { fill: [], clear: [] } : { fill: status.fill, clear: status.clear };
-    board.show(game ? status.fen : status.start_fen, { last: squaresOf(game?.moves.at(-1)), ...hints });
+    board.show(game ? status.fen : status.start_fen, {
+      last: squaresOf(game?.moves.at(-1)),
+      ...hints,
+    });
     players.update(status, ended && game);
     moves.show(game, game?.plies);
     for (const part of parts) part.update(status);

@@ -11,7 +11,9 @@ async function order(name, fields, done) {
 }
 
 function playersCard() {
-  const inputs = [0, 1].map(() => h("input", { required: true, maxlength: 60, autocomplete: "off" }));
+  const inputs = [0, 1].map(() =>
+    h("input", { required: true, maxlength: 60, autocomplete: "off" }),
+  );
   const next = h("p.summary");
 
   function submit(pressed) {
@@ -47,7 +49,10 @@ function clockCard(choices) {
   const set = (control) => order("clock", { time_control: control }, "Set for the next game.");
   const presets = h("div.presets");
   const own = h("input", { required: true, maxlength: 120, placeholder: "5+3, 5 d3, 5+0 vs 2+0" });
-  const options = { switch_on_move: "A move switches the clock, with no press", sound: "Beep when time is low" };
+  const options = {
+    switch_on_move: "A move switches the clock, with no press",
+    sound: "Beep when time is low",
+  };
   const boxes = Object.keys(options).map((name) => {
     const onchange = (event) => command("options", { [name]: event.target.checked });
     return h("input", { type: "checkbox", name, onchange });
@@ -57,7 +62,10 @@ function clockCard(choices) {
     own.value = current === "none" ? "" : current;
     const { time_controls: controls } = await choices;
     if (!presets.children.length) {
-      fill(presets, controls.map((value) => button(controlText(value), () => set(value), { value })));
+      fill(
+        presets,
+        controls.map((value) => button(controlText(value), () => set(value), { value })),
+      );
     }
     for (const each of presets.children) each.setAttribute("aria-pressed", each.value === current);
   });
@@ -67,7 +75,10 @@ function clockCard(choices) {
     for (const box of boxes) box.checked = status[box.name];
   }
 
-  const entry = form(() => set(own.value), h("div.row", field("Your own", own), h("button", "Set")));
+  const entry = form(
+    () => set(own.value),
+    h("div.row", field("Your own", own), h("button", "Set")),
+  );
   const ticks = boxes.map((box) => checkbox(options[box.name], box));
   return { element: card("Time control", presets, entry, ticks), update };
 }
@@ -85,17 +96,24 @@ function variantCard(choices) {
 
   const showVariant = whenChanged(async (current) => {
     const named = Object.entries((await choices).variants);
-    fill(select, named.map(([value, name]) => h("option", { value, selected: value === current }, name)));
+    fill(
+      select,
+      named.map(([value, name]) => h("option", { value, selected: value === current }, name)),
+    );
     offerNumber();
   });
 
-  const entry = form(submit, h("div.row", field("Rules", select), numberField, h("button", "Set variant")));
+  const entry = form(
+    submit,
+    h("div.row", field("Rules", select), numberField, h("button", "Set variant")),
+  );
   return { element: card("Variant", entry), update: (status) => showVariant(status.variant) };
 }
 
 function gameCard() {
   let game;
-  const discard = () => confirm("Discard the game in play?") && order("discard", { game }, "Discarded.");
+  const discard = () =>
+    confirm("Discard the game in play?") && order("discard", { game }, "Discarded.");
   const additions = h("div.row");
   const element = card(
     "Game in play",
@@ -110,7 +128,10 @@ function gameCard() {
 
   const offerTime = whenChanged((names) => {
     const add = (player) => order("adjust-time", { player, seconds: 60 }, "A minute added.");
-    fill(additions, names.map((name, player) => button(`+1 min for ${name}`, () => add(player))));
+    fill(
+      additions,
+      names.map((name, player) => button(`+1 min for ${name}`, () => add(player))),
+    );
   });
 
   function update(status) {

@@ -59,7 +59,13 @@ export function tryView({ signal }) {
       parts[0].element,
       parts[1].element,
       card("Moves", moves.element),
-      card("How to", h("ul.steps", HINTS.map((hint) => h("li", hint)))),
+      card(
+        "How to",
+        h(
+          "ul.steps",
+          HINTS.map((hint) => h("li", hint)),
+        ),
+      ),
     ),
   );
   return { element, update };

@@ -1,0 +1,47 @@
+"""Puts finished games in a data folder, without playing them."""
+
+from contextlib import closing
+
+import chess
+
+from boardctl import paths
+from boardctl.core.records import DoubtRecord, GameRecord, Match, Ply, Tally
+from boardctl.core.state import Bookmarks, State
+from boardctl.outputs.storage.store import Store
+from tests.support import OPENING, PROMOTING, TWO_VICTIMS
+
+AWKWARD = ('=1+1 <img src=x onerror="alert(1)">', 'Zoë "Z" \\')
+
+
+def record(id, match, moves, result="1-0", round=1, white=0, **fields):
+    board, plies = chess.Board(), []
+    for number, san in enumerate(moves.split()):
+        plies.append(Ply(board.push_san(san).uci(), san, 3.0 * number + number % 2, 180.0 - number))
+    reason = None if result == "*" else "players"
+    usual = {"plies": tuple(plies), "over": True, "result": result, "reason": reason}
+    return GameRecord(id, match, round, white, "a", time_control="3+0", **usual | fields)
+
+
+def store(data, games, players):
+    """`players` has a pair of names for each match. The last match is the current one."""
+    matches = []
+    for id, names in enumerate(players, 1):
+        own, tally = [game for game in games if game.match == id], Tally()
+        for game in own:
+            tally = tally.counting(game, 1)
+        matches.append(Match(id, names, tally, len(own)))
+    marks = Bookmarks(next_game=len(games) + 1, next_match=len(matches) + 1)
+    data.mkdir(exist_ok=True)
+    with closing(Store(paths.database(data))) as database:
+        database.save(State(bookmarks=marks, matches=(matches[-1],)), [*games, *matches], 99)
+
+
+def store_a_few(data):
+    doubts = (DoubtRecord(5, (("d4c5",),)),)
+    games = [
+        record(1, 1, "e4 e5", date="2026-03-01"),
+        record(2, 2, OPENING, date="2026-04-01"),
+        record(3, 2, f"{TWO_VICTIMS} dxe5", "0-1", 2, 1, date="2026-04-02", doubts=doubts),
+        record(4, 2, PROMOTING, "1/2-1/2", 3, date="2026-04-03"),
+    ]
+    store(data, games, [AWKWARD, ("Alice", "Ben")])
