@@ -38,7 +38,8 @@ LISTS = (
 # Peak memory as the kernel has it after exec; getrusage would report this process's instead.
 _WITH_PEAK = """
 import atexit, sys
-atexit.register(lambda: print(*(l.split()[1] for l in open("/proc/self/status") if "VmHWM" in l), file=sys.stderr))
+status = lambda: open("/proc/self/status").read()
+atexit.register(lambda: sys.stderr.write(status().split("VmHWM:")[1].split()[0]))
 from boardctl.cli import main
 main()
 """

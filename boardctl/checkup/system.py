@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from boardctl.checkup.finding import Finding
+from boardctl.outputs.notices import DISK_ERROR, DISK_FULL, DISK_READ_ONLY
 from boardctl.settings import Display
 
 ROOT = Path("/")
@@ -57,14 +58,14 @@ def check_display(display: Display, error: Exception | None) -> Finding:
 def check_disk(data: Path, trouble: str | None) -> Iterator[Finding]:
     folder = next(path for path in (data, *data.parents) if path.exists())
     free = shutil.disk_usage(folder).free
-    if not os.access(folder, os.W_OK) or trouble == "Disk read-only":
+    if not os.access(folder, os.W_OK) or trouble == DISK_READ_ONLY:
         fix = f"Check the owner of {data}. A card that has turned read-only needs replacing."
         yield Finding("disk", "Cannot write the games", fix)
-    elif free < ENOUGH_BYTES or trouble == "Disk full":
+    elif free < ENOUGH_BYTES or trouble == DISK_FULL:
         yield Finding(
             "disk", f"Only {free >> 20} MB free", f"Free some space; {data}/traces can go."
         )
-    elif trouble == "Disk error":
+    elif trouble == DISK_ERROR:
         yield Finding("disk", "Writing fails", "Make a backup, and replace the card.")
     else:
         yield Finding("disk", f"{free >> 20} MB free")

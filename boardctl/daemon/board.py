@@ -77,7 +77,7 @@ async def running_board(
             calibrated(settings, paths.calibration(data)), defects, _pieces_of(state)
         )
         stack.callback(scanning.close)
-        live = Live(data, store, state)
+        live = Live(data, store, state, stop)
         stack.callback(_save_at_the_end, live, scanning)
         scanning.attach(live)
         await scanning.first_scan
@@ -111,7 +111,10 @@ def _pieces_of(state: State) -> Squares:
 
 def _save_at_the_end(live: Live, scanning: Scanning) -> None:
     scanning.close()
-    if not live.close():
+    saved = live.close()
+    if live.failure:
+        raise live.failure
+    if not saved:
         raise BoardctlError(f"the latest changes could not be saved in {live.data}")
 
 

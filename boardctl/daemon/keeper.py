@@ -15,6 +15,7 @@ from boardctl.core.records import GameRecord, Match, Tally
 from boardctl.core.state import State
 from boardctl.daemon.session import TraceText
 from boardctl.errors import BoardctlError
+from boardctl.outputs.notices import DISK_ERROR, DISK_FULL, DISK_READ_ONLY
 from boardctl.outputs.recorder import MAX_TRACE_BYTES, TraceFolder
 from boardctl.outputs.storage.archive import Archive
 from boardctl.outputs.storage.store import Store
@@ -108,7 +109,7 @@ class Keeper:
         try:
             self._write(self._writing)
             self._trouble = "Database was damaged" if self._store.set_aside else None
-        except (OSError, sqlite3.Error) as error:
+        except Exception as error:  # whatever it is, the games must stay in hand
             self._trouble = _in_few_words(error)
             if self._trouble != before[0]:
                 log.error("cannot save (%s); play goes on, and saving is retried", error)
@@ -132,12 +133,13 @@ class Keeper:
             del batch.texts[0]
 
 
-def _in_few_words(error: OSError | sqlite3.Error) -> str:
-    if isinstance(error, OSError):
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        read_only = error.errno in (errno.EROFS, errno.EACCES, errno.EPERM)
-    else:
-        code = error.sqlite_errorcode & 0xFF
-        full = code == sqlite3.SQLITE_FULL
-        read_only = code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
-    return "Disk full" if full else "Disk read-only" if read_only else "Disk error"
+def _in_few_words(error: Exception) -> str:
+    number, code = getattr(error, "errno", 0), getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if number in (errno.ENOSPC, errno.EDQUOT) or code == sqlite3.SQLITE_FULL:
+        return DISK_FULL
+    if number in (errno.EROFS, errno.EACCES) or code in (
+        sqlite3.SQLITE_READONLY,
+        sqlite3.SQLITE_CANTOPEN,
+    ):
+        return DISK_READ_ONLY
+    return DISK_ERROR

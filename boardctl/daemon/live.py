@@ -2,7 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -29,8 +30,10 @@ SAVE_TRACE_WITHIN: Seconds = 5.0
 
 
 class Live:
-    def __init__(self, data: Path, store: Store, state: State) -> None:
+    def __init__(self, data: Path, store: Store, state: State, stop: asyncio.Event) -> None:
         self.data = data
+        self.failure: Exception | None = None
+        self._stop = stop
         self.notices = Notices()
         self.catch_up: Callable[[], None] = lambda: None  # takes in any scans that are waiting
         self._loop = asyncio.get_running_loop()
@@ -67,10 +70,11 @@ class Live:
 
     def feed(self, events: list[PinEvent]) -> None:
         """Takes events on the monotonic clock."""
-        for event in events:
-            self._session.handle(replace(event, time=self._core_time(event.time)))
-            self._unsaved.add(self._session.take_changes())
-        self._settle()
+        with self._watching_for_bugs():
+            for event in events:
+                self._session.handle(replace(event, time=self._core_time(event.time)))
+                self._unsaved.add(self._session.take_changes())
+            self._settle()
 
     def tell(self, *commands: do.Command) -> None:
         """Gives commands at once. Raises `BoardctlError` with the reason for a refusal."""
@@ -89,9 +93,13 @@ class Live:
 
     def close(self) -> bool:
         """Says whether every game is on the disk."""
-        self._session.stop(self._core_time(time.monotonic()))
-        self._unsaved.add(self._session.take_changes())
-        self._save()
+        with self._watching_for_bugs():
+            self._session.stop(self._core_time(time.monotonic()))
+            self._unsaved.add(self._session.take_changes())
+        if self.failure:  # the trace alone, which reproduces it
+            self._keeper.submit(Batch(texts=self._session.take_trace()))
+        else:
+            self._save()
         self._closed = True
         for timer in (self._save_timer, self._core_timer):
             if timer:
@@ -122,8 +130,18 @@ class Live:
     def _on_deadline(self) -> None:
         self._core_timer = None
         self.catch_up()  # a press scanned before the flag fell must be heard before it
-        self._session.core.advance(self._core_time(time.monotonic()))
-        self._settle()
+        with self._watching_for_bugs():
+            self._session.core.advance(self._core_time(time.monotonic()))
+            self._settle()
+
+    @contextmanager
+    def _watching_for_bugs(self) -> Iterator[None]:
+        """A core that has raised cannot be trusted, and a restart from the last save can."""
+        try:
+            yield
+        except Exception as error:
+            self.failure = self.failure or error
+            self._stop.set()
 
     def _settle(self) -> None:
         core = self._session.core

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 from boardctl.core.records import Tally
 
+DISK_FULL = "Disk full"
+DISK_READ_ONLY = "Disk read-only"
+DISK_ERROR = "Disk error"
+
 
 @dataclass(frozen=True, slots=True)
 class Pairing:

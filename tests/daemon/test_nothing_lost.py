@@ -1,3 +1,4 @@
+import asyncio
 import itertools
 import random
 import resource
@@ -11,11 +12,15 @@ import pytest
 
 from benchmarks.archive_fixture import build_archive
 from boardctl import paths
+from boardctl.core import commands as do
+from boardctl.daemon.board import running_board
 from boardctl.outputs.storage import database
 from boardctl.outputs.storage.archive import Archive, Search
 from boardctl.outputs.storage.store import Store
+from boardctl.settings import Settings
+from boardctl.simulator.defects import Defects
 from tests.daemon.kills import killed_and_restarted, losses
-from tests.support import boardctl, eventually, json_lines
+from tests.support import Daemon, Hands, boardctl, eventually, json_lines
 
 
 def stored(data):
@@ -148,6 +153,33 @@ def test_a_full_disk(daemon, small_disk):
 
     daemon.start().cli("players", "Alice", "Ben")
     plays_on_and_catches_up(daemon, fill, (small_disk / "filler").unlink, "Disk full")
+
+
+def test_a_disk_that_is_read_only_from_the_start(daemon, small_disk):
+    def remount(mode):
+        subprocess.run(["mount", "-o", f"remount,{mode}", small_disk], check=True)
+
+    async def play(board, moves):
+        hands = Daemon(small_disk)
+        hands.send = lambda kind, value: loop.call_soon_threadsafe(
+            board.scanning.simulate, kind(0, value)
+        )
+        loop = asyncio.get_running_loop()
+        await asyncio.to_thread(Hands.play, hands, moves)
+
+    async def evening():
+        async with running_board(Settings(), small_disk, Defects()) as board:
+            await play(board, "e4")
+            await board.live.command(do.GiveWin(0))
+            await asyncio.to_thread(eventually, lambda: board.live.notices.disk == "Disk read-only")
+            remount("rw")
+            await asyncio.to_thread(eventually, lambda: board.live.notices.disk is None)
+            return board.live.snapshot.match.tally.games
+
+    build_archive(small_disk, 3)
+    remount("ro")
+    assert asyncio.run(evening()) == 4
+    assert stored(small_disk)[3:] == ["e4"]
 
 
 @pytest.mark.parametrize("damage", ["rubbish", "cut short", "hole", "foreign"])

@@ -13,6 +13,7 @@ import pytest
 from benchmarks.archive_fixture import random_moves
 from boardctl import paths
 from boardctl.core import commands as do
+from boardctl.core.events import Scan
 from boardctl.daemon import wall_date
 from boardctl.daemon.board import running_board
 from boardctl.outputs import recorder
@@ -171,3 +172,15 @@ def test_the_oldest_traces_make_room(tmp_path, monkeypatch):
     for number in range(1, 21):
         folder.write(number, 0, bytes(100))
     assert folder.numbers() == [16, 17, 18, 19, 20]
+
+
+def test_a_bug_in_the_core_stops_the_daemon_and_leaves_the_trace(tmp_path, monkeypatch):
+    async def run():
+        async with running_board(Settings(), tmp_path, Defects(bounce=0)) as board:
+            monkeypatch.setattr("boardctl.core.referee.Referee.scan", lambda *_: 1 / 0)
+            board.scanning.simulate(Scan(0, 0xBAD))
+            await asyncio.wait_for(board.stop.wait(), 30)
+
+    with pytest.raises(ZeroDivisionError):
+        asyncio.run(run())
+    assert "board 0000000000000bad" in next(paths.traces(tmp_path).iterdir()).read_text()
