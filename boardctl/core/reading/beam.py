@@ -9,7 +9,7 @@ from boardctl.core.events import End, Seconds, Squares
 from boardctl.core.reading import costs, growth, pace
 from boardctl.core.reading.candidate import Alternative, Candidate
 from boardctl.core.reading.doubts import difference
-from boardctl.core.reading.evidence import return_refund, slide_to
+from boardctl.core.reading.evidence import return_refund, slide_to, stray_piece
 from boardctl.core.reading.growth import Proposal
 from boardctl.core.reading.switches import Change, Switches
 
@@ -49,10 +49,12 @@ class Beam:
         before = switches.changed_before[square]
         is_closed = switches.closed & bit
         lapse = (costs.GAP if is_closed else costs.TRIP).at(time - before)
+        if not is_closed:
+            lapse += costs.LINGERING.at(time - before)
+        rested_astray = not is_closed and time - before > costs.TRIP.end
         way_home = slide_to(square, switches) if is_closed else []
         undone: list[Candidate] = []
         for reading in self.candidates:
-            step = reading.line.step
             agrees = reading.line.occupied & bit == is_closed
             if reading.excused & bit:
                 _withdraw_excuse(reading, bit, agrees, was_untried=before <= switches.game_began)
@@ -60,13 +62,15 @@ class Beam:
                 if not (reading.touched & bit and before <= reading.acted_at):
                     reading.cost += lapse
                     reading.refundable += lapse
+                    if rested_astray and reading.wrong(switches) & switches.closed:
+                        reading.cost += costs.TWO_ASTRAY
                 if way_home:
                     reading.cost -= return_refund(reading, way_home, switches)
             elif reading.needs_reply and _lays_other_king_down(reading, bit, time):
                 reading.needs_reply = False
             undone += growth.takebacks(reading, square, time, switches, self.floor)
-            if not agrees and step and step.filled & bit and not reading.retreated:
-                reading.cost += costs.BRIEF_STAY.at(time - reading.acted_at)
+            if not agrees and not is_closed and _was_put_down_last(reading, bit):
+                reading.cost += costs.BRIEF_STAY.at(time - max(before, reading.acted_at))
         self.candidates = self.candidates + undone
         self._grow(now, bit)
 
@@ -81,10 +85,11 @@ class Beam:
         self._grow(now, 0, end)
         for reading in self.candidates:
             if reading.line.end_to_move != end:
+                reading.cost += costs.PRESS_AGAIN if reading.is_pressed else 0.0
                 reading.is_pressed = not reading.retreated and reading.line.ply > 0
                 if reading.line.ply > 1:
                     reading.needs_reply = False
-            elif reading.line.ply == 0 or now - reading.acted_at > LATE_PRESS:
+            elif _is_overdue(reading, now):
                 reading.cost += costs.PRESS_WITHOUT_MOVE
         self._rank(now)
 
@@ -213,8 +218,7 @@ class Beam:
         """
         switches, line = self._switches, reading.line
         if pressed is not None:
-            overdue = line.ply == 0 or now - reading.acted_at > LATE_PRESS
-            return overdue if line.end_to_move == pressed else None
+            return _is_overdue(reading, now) if line.end_to_move == pressed else None
         wrong = reading.wrong(switches)
         lifted = wrong & line.waiters
         if not focus:
@@ -253,7 +257,7 @@ class Beam:
                 reading.refundable = 0.0
 
     def _prune(self, now: Seconds) -> None:
-        ordered = sorted(self.candidates, key=_by_total)
+        ordered = sorted(self._without_bridges(now), key=_by_total)
         best = next((c for c in ordered if self._is_presentable(c, now)), None)
         limit = (best or ordered[0]).total + costs.KEPT_WITHIN
         kept: dict[Hashable, Candidate] = {}
@@ -261,12 +265,34 @@ class Beam:
             if reading is not best and (reading.hope > limit or len(kept) >= WIDTH):
                 continue
             twin = kept.setdefault((reading.line.position, reading.excused), reading)
+            if twin.hope > reading.hope:  # dearer now, but a slide under way may make it cheaper
+                twin = kept.setdefault((reading.line.position, reading.excused, "hopeful"), reading)
             if twin is not reading:
                 _absorb(twin, reading, reading.total - twin.total)
                 if reading is best:
                     best = twin
         self.candidates = list(kept.values())
         self.best = best or ordered[0]
+
+    def _without_bridges(self, now: Seconds) -> list[Candidate]:
+        """The readings, less any that hides an illegal move behind a chain of unlikely ones."""
+        best, switches = self.best, self._switches
+        stray, cost = stray_piece(best, switches, now)
+        if not stray:
+            return self.candidates
+        kept = []
+        for reading in self.candidates:
+            unexplained = reading.wrong(switches) & stray
+            if not unexplained and reading.cost < best.cost + cost:
+                reading.accounts_for = stray
+            if (
+                unexplained == stray
+                or reading.accounts_for == stray
+                or (unexplained and not reading.is_guess and not reading.needs_reply)
+                or (reading.retreated and reading.line.ply < best.line.ply)
+            ):
+                kept.append(reading)
+        return kept or [best]
 
     def _is_presentable(self, reading: Candidate, now: Seconds) -> bool:
         if reading.needs_reply:
@@ -276,13 +302,25 @@ class Beam:
         return not (reading.is_guess and reading.wrong(self._switches) & self._switches.closed)
 
 
+def _was_put_down_last(reading: Candidate, bit: Squares) -> bool:
+    if reading.undoing is not None:
+        return bool(reading.undoing.vacated & bit)
+    return reading.line.step is not None and bool(reading.line.step.filled & bit)
+
+
+def _is_overdue(reading: Candidate, now: Seconds) -> bool:
+    """Whether a press by the player to move is too late to be for their previous move."""
+    return reading.line.ply == 0 or reading.retreated or now - reading.acted_at > LATE_PRESS
+
+
 def _withdraw_excuse(reading: Candidate, bit: Squares, agrees: bool, was_untried: bool) -> None:
     """The switch works after all."""
     reading.excused ^= bit
     if was_untried:
         reading.cost += costs.LANDING_UNSEEN - costs.LANDING_UNSEEN_UNTRIED
     if agrees and reading.is_guess and reading.touched & reading.line.occupied & bit:
-        reading.is_guess = reading.needs_reply = False
+        reading.is_guess = False
+        reading.needs_reply = reading.needs_reply and reading.line.ply == 1
 
 
 def _lays_other_king_down(reading: Candidate, bit: Squares, time: Seconds) -> bool:

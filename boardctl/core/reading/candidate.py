@@ -37,6 +37,7 @@ class Candidate:
     # A lift or landing went unseen, so a stray square is likelier an illegal move than a fault.
     shuns_extra: bool = False
     shuns_missing: bool = False
+    accounts_for: Squares = 0  # what the best reading took for an illegal move
     has_faults: bool = False  # it has had to excuse some switch
     undoing: Step | None = None  # the last thing done was to take back this move...
     in_disorder: bool = False  # ...among others, and not last first

@@ -18,8 +18,10 @@ _FROM_CENTRE = [abs(2 * (s & 7) - 7) + abs(2 * (s >> 3) - 7) for s in chess.SQUA
 
 def surprise(line: Line, step: Step) -> float:
     if step.surprise is None:
-        cost = sum([costs.CHOICE[trait] for trait in traits(line, step)])
-        step.surprise = max(costs.LIKELIEST_CHOICE, min(costs.UNLIKELIEST_CHOICE, cost))
+        rows = list(traits(line, step))
+        cost = sum(map(costs.CHOICE.__getitem__, rows))
+        most = costs.UNLIKELIEST_RETURN if "goes back" in rows else costs.UNLIKELIEST_CHOICE
+        step.surprise = max(costs.LIKELIEST_CHOICE, min(most, cost))
     return step.surprise
 
 

@@ -35,10 +35,13 @@ EXTRA: Final = Ramp(0.1, 4.5, 1.5, 10.0)  # a switch closed with no piece to clo
 # A disagreement that ended by itself. A move that explains it gets the cost back.
 GAP: Final = Ramp(0.6, 4.5, 6.0, 9.0)  # a piece lifted and put back
 TRIP: Final = Ramp(0.05, 3.0, 0.6, 5.0)  # an empty square closed for a moment
+LINGERING: Final = Ramp(1.5, 0.0, 5.0, 4.0)  # on top of that, and never given back
+TWO_ASTRAY: Final = 4.0  # likewise, if another piece also stands where it should not
 
 # The timing of a move.
 HELD: Final = Ramp(1.3, 0.0, 4.0, 3.5)  # from lifting to landing
 LANDED_BEFORE_LIFT: Final = Ramp(0.2, 0.0, 1.0, 7.0)  # a short slide closes two switches at once
+VICTIM_LIFTED_EARLY: Final = Ramp(2.0, 0.0, 6.0, 7.0)  # before the piece that takes it
 EARLY_LIFT: Final = Ramp(0.0, 0.7, 1.0, 2.5)  # before the move that it answers had landed
 EARLY_LANDING: Final = Ramp(0.0, 2.0, 0.8, 8.0)  # likewise; any earlier is out of turn
 BRIEF_STAY: Final = Ramp(0.15, 3.5, 0.4, 0.0)  # the piece left its new square this soon
@@ -61,18 +64,25 @@ SWAPPED_IN_TURN: Final = 8.0  # castling in place, but king and rook were never 
 
 # Changes of mind.
 TAKEBACK: Final = Ramp(2.5, 3.7, 6.0, 5.2)  # by how long the move had stood
+TAKEBACK_AFTER_PRESS: Final = 1.5  # on top of that
 FURTHER_TAKEBACK: Final = 2.0
-TAKEBACK_OUT_OF_ORDER: Final = 7.0
+TAKEBACK_OUT_OF_ORDER: Final = 8.0
 CASTLING_IN_HALVES: Final = 1.0  # the first half was a legal move in itself
 UNDERPROMOTION: Final = (4.0, 4.2, 4.4)  # rook, knight, bishop
 
+# A piece stands where no legal move put it. Any other account of that must cost less than this,
+# which rises with the time from lifting to landing.
+ILLEGAL_MOVE: Final = Ramp(1.5, 11.0, 4.0, 16.0)
+
 # The clock was pressed by a player who, in this reading, has not moved.
 PRESS_WITHOUT_MOVE: Final = 3.0
+PRESS_AGAIN: Final = 2.0  # or who has pressed for that move already
 
 # Which move a player would choose: the sum of the rows that describe it, within these bounds.
 # The rows are rounded from a regression of the moves played on the legal moves in public games.
 LIKELIEST_CHOICE: Final = 0.3
 UNLIKELIEST_CHOICE: Final = 6.4
+UNLIKELIEST_RETURN: Final = 3.5  # to the square that it has just left, as in a repetition
 CHOICE: Final = {
     "castles": 1.5,
     # Any other move.

@@ -6,7 +6,7 @@ from math import inf
 from chess import BB_ALL, BB_KING_ATTACKS, Square, ray, scan_forward
 
 from boardctl.core.events import Seconds, Squares
-from boardctl.core.reading import costs
+from boardctl.core.reading import costs, pace
 from boardctl.core.reading.candidate import Candidate
 from boardctl.core.reading.steps import Step
 from boardctl.core.reading.switches import Switches
@@ -39,6 +39,8 @@ def weigh(reading: Candidate, step: Step, switches: Switches, *, use_gaps: bool)
     fit = Fit()
     for square in scan_forward(step.vacated):
         _weigh_lift(fit, reading, square, switches)
+    if fit.lift_unseen and reading.line.ply == 1 and reading.needs_reply:
+        return None  # two pieces put down from nowhere are not an opening
     lifted = fit.lifted
     if step.filled:
         for square in scan_forward(step.filled):
@@ -120,6 +122,7 @@ def _weigh_swap(
     fit.landed = max(fit.landed, closed)
     if opened > earliest:
         fit.cost -= costs.GAP.at(closed - opened)
+        fit.cost += costs.VICTIM_LIFTED_EARLY.at(fit.lifted - opened)
 
 
 def slide_refund(
@@ -186,6 +189,8 @@ def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switc
     extra, missing = old & switches.closed, old & ~switches.closed
     if extra and (missing or reading.shuns_extra or fit.landing_unseen):
         return False  # a piece stands where no legal move put it
+    if old and reading.line.ply < 2 and (old | reading.excused).bit_count() > 1 + (not extra):
+        return False  # too far from the start position to be an opening
     if missing and (reading.shuns_missing or fit.assumes_stuck):
         return False
     if fit.excused and not (reading.has_faults or reading.excused):
@@ -230,6 +235,29 @@ def captured_illegally(reading: Candidate, switches: Switches) -> bool:
         if victims and not any(step.swapped & victims for step in line.steps_from(origin)):
             return True
     return False
+
+
+def stray_piece(reading: Candidate, switches: Switches, now: Seconds) -> tuple[Squares, float]:
+    """The two squares between which a piece has plainly moved, and the cost if illegally."""
+    wrong = reading.wrong(switches)
+    extra, missing = wrong & switches.closed, wrong & ~switches.closed
+    if not extra or not missing:
+        return 0, 0.0
+    square = min(scan_forward(extra), key=switches.changed_at.__getitem__)
+    landed = switches.changed_at[square]
+    lifted = switches.unchanged_since(missing, landed + costs.LANDED_BEFORE_LIFT.start)
+    if lifted.bit_count() != 1 or now - landed < pace.STEADY:
+        return 0, 0.0
+    if any(
+        castling.touched & lifted and castling.filled >> square & 1
+        for castling in reading.line.castlings()
+    ):
+        return 0, 0.0
+    if lifted & reading.line.waiters:  # out of turn, unless a move went wholly unseen
+        return lifted | 1 << square, costs.ILLEGAL_MOVE.high
+    return lifted | 1 << square, costs.ILLEGAL_MOVE.at(
+        landed - switches.changed_at[lifted.bit_length() - 1]
+    )
 
 
 def trips_in_flight(reading: Candidate, origin: Square, switches: Switches) -> Squares:

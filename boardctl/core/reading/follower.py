@@ -7,7 +7,7 @@ three things: waiting for the start position, following a beam, or sitting out a
 
 from dataclasses import replace
 
-from chess import BB_ALL
+from chess import BB_ALL, BB_CENTER
 
 from boardctl.core.events import START_SQUARES, Seconds, Squares
 from boardctl.core.reading import costs, pace, recovery, scenes
@@ -290,12 +290,14 @@ class Follower:
         ):
             self.doubts.alternatives = rest.alternatives
             self.record.replace(rest.line)
+            if self.to_put_right and strays & ~(START_SQUARES | BB_CENTER):
+                self.doubts.lost_plies |= {rest.line.ply}
         elif best.is_guess and not best.is_pressed and not rest.line.extends(best.line):
             self.record.replace(best.line.back_to(best.line.ply - 1))  # it was still in the hand
         else:
             self.doubts.alternatives = beam.alternatives()
             gone = wrong & best.line.movers & ~best.line.kings
-            if switches.unchanged_since(gone | strays, now - pace.LOST):
+            if switches.unchanged_since(gone | strays, now - pace.LOST) or beam.has_unshown_move():
                 self.doubts.lost_plies |= {best.line.ply}
 
     # Sitting out a pause.

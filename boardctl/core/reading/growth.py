@@ -180,11 +180,17 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candi
     total, cost, reading, step, fit = proposal
     line = reading.line
     rest = reading.wrong(switches) & ~(step.touched | fit.excused)
-    laid_down = fit.landing_unseen and line.kings & step.vacated and not step.is_castling
+    after = line.after(step)
+    # A king that is gone was laid down, unless it could have drawn the game at once.
+    laid_down = (
+        fit.landing_unseen
+        and line.kings & step.vacated
+        and not (step.is_castling or after.is_drawn)
+    )
     opening = line.ply == 0 or (line.ply == 1 and reading.needs_reply)
     unseen = fit.lift_unseen or fit.landing_unseen
     return Candidate(
-        line.after(step),
+        after,
         cost,
         fit.landed,
         step.touched,
@@ -192,12 +198,16 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candi
         reading.alternatives,
         is_guess=fit.landing_unseen,
         needs_reply=bool(
-            fit.excused & step.touched
+            (
+                fit.excused & step.touched
+                and not (step.is_castling and fit.assumes_stuck and fit.lifted > reading.acted_at)
+            )
             or (fit.lift_unseen and fit.landing_unseen)
             or ((laid_down or (opening and unseen)) and not step.touched & known_faults)
         ),
         shuns_extra=fit.landing_unseen or bool(reading.shuns_extra and rest & switches.closed),
         shuns_missing=fit.assumes_stuck or bool(reading.shuns_missing and rest & ~switches.closed),
+        accounts_for=reading.accounts_for,
         has_faults=reading.has_faults or bool(reading.excused | fit.excused),
         total=total,
         hope=total,
@@ -220,6 +230,7 @@ def takebacks(
             if reading.retreated
             else costs.TAKEBACK.at(time - reading.acted_at)
         )
+        cost += costs.TAKEBACK_AFTER_PRESS if reading.is_pressed else 0.0
     elif _completes_castling(line.parent, line.step, bit):
         cost = costs.CASTLING_IN_HALVES
     else:

@@ -7,7 +7,7 @@ from boardctl.core.reading import pace, scenes
 from boardctl.core.reading.candidate import Alternative, Candidate
 from boardctl.core.reading.lines import Line
 
-MOST_PLIES_WITHOUT_REST = 3  # packing up never looks like more legal moves than this
+MOST_PLIES_WITHOUT_REST = 3  # packing up seldom looks like more legal moves than this
 
 
 @dataclass(slots=True)
@@ -38,9 +38,11 @@ class Rests:
             return True
         if wrong or best.retreated or still < pace.STEADY:
             return False
-        if line.ply > self.furthest.line.ply + MOST_PLIES_WITHOUT_REST or line.is_over():
-            return True
-        return still >= pace.REST and not scenes.could_be_packing_up(line)
+        unrested = line.ply - self.furthest.line.ply
+        if scenes.could_be_packing_up(line):
+            is_won = not line.is_drawn and line.is_over()
+            return is_won or unrested > 2 * MOST_PLIES_WITHOUT_REST
+        return still >= pace.REST or unrested > MOST_PLIES_WITHOUT_REST or line.is_over()
 
     def note(self, rest: Rest) -> None:
         furthest = self.furthest.line

@@ -46,7 +46,8 @@ def shows_result_kings(line: Line, closed: Squares, ignored: Squares) -> bool:
 
 def is_played_on(wrong: Squares, closed: Squares) -> bool:
     """Whether so many pieces are astray that play must have gone on from an illegal move."""
-    return (wrong & closed & ~START_SQUARES).bit_count() >= 2 and wrong.bit_count() >= 4
+    strays = wrong & closed
+    return bool(strays & ~START_SQUARES) and strays.bit_count() >= 2 and wrong.bit_count() >= 4
 
 
 def to_put_right(line: Line, wrong: Squares) -> Squares:

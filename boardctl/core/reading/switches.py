@@ -38,7 +38,7 @@ class Switches:
         self._bouncing: dict[Square, tuple[Seconds, Seconds]] = {}  # first and latest raw change
         self._unexplained = [deque[Seconds](maxlen=CHATTER_CHANGES) for _ in range(64)]
         self._chattered_at = dict.fromkeys(scan_forward(chattering), time)
-        self._storm = False
+        self._storm = self.in_storm
         self.deadline: Seconds | None = None
         self._plan()
 
@@ -124,7 +124,9 @@ class Switches:
         self.chattering |= 1 << square
         self._chattered_at[square] = time
         self._bouncing.pop(square, None)
-        self._storm = self._storm or self.in_storm
+        if self.in_storm and not self._storm:
+            self._storm = True
+            self._chattered_at = dict.fromkeys(self._chattered_at, time)
 
     def _forgiven_at(self, square: Square) -> Seconds:
         return self._chattered_at[square] + (STORM_FORGIVEN if self._storm else CHATTER_FORGIVEN)

@@ -83,6 +83,8 @@ class _Players:
             self._think()
             self._fiddle()
             begun = self._time
+        elif self._in_flight is not None:
+            squares |= self._in_flight[1]
         landed = hand.play(begun, board, move)
         self._landed.append(round(landed, 3))
         self._time = max(self._time, landed)
