@@ -4,7 +4,6 @@ import asyncio
 import http.client
 import json
 import multiprocessing
-import random
 import shutil
 import socket
 import threading
@@ -15,11 +14,12 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import chess
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.archive_fixture import build_archive, random_moves
-from benchmarks.harness import daemon, quantile, scratch, show
+from benchmarks.archive_fixture import build_archive
+from benchmarks.harness import Pins, daemon, quantile, scratch, show
+from benchmarks.play import play
+from boardctl import paths
 from boardctl.cli.client import ask
 from boardctl.daemon.board import running_board
 from boardctl.settings import Settings, Web
@@ -27,7 +27,7 @@ from boardctl.simulator.defects import Defects
 from boardctl.web.page import serving_page
 
 VIEWERS = 50  # of which one is Chromium, and one is stalled
-PLIES = 80  # over before the daemon gives up on the stalled one
+PLIES = 56  # over before the daemon gives up on the stalled one
 _QUIET = "--disable-background-networking --disable-component-update --disable-quic --no-first-run"
 _NOTE_MOVES = """
 window.arrived = {};
@@ -111,16 +111,6 @@ def _browser(url: str) -> Iterator[Page | None]:
         yield page
 
 
-def _play(data: Path) -> None:
-    board = chess.Board()
-    for move in random_moves(random.Random(1), PLIES):
-        lifted = board.occupied & ~(1 << move.from_square) & ~(1 << move.to_square)
-        board.push(move)
-        for closed in (lifted, board.occupied):
-            ask(data, "simulate", f"board {closed:016x}")
-            time.sleep(0.14)
-
-
 def _show_delays(what: str, shown: Times, viewers: list[Times]) -> None:
     # A viewer that skipped a move has it as soon as it has a later one.
     delays = [
@@ -156,7 +146,9 @@ def latency(exporting: bool) -> None:
             threading.Thread(target=_watch, args=(stream, arrived), daemon=True).start()
         if exporting:
             threading.Thread(target=_keep_exporting, args=(port,), daemon=True).start()
-        _play(data)
+        control = stack.enter_context(socket.socket(socket.AF_UNIX))
+        control.connect(str(paths.control_socket(data)))
+        play(Pins(control), PLIES, think=0, seed=1)
         time.sleep(0.5)
         drawn = page and {int(plies): at for plies, at in page.evaluate("arrived").items()}
         process.terminate()
@@ -172,7 +164,7 @@ def archive(games: int) -> None:
         build_archive(data, games)
         with daemon(data) as running:
             match = ask(data, "status")["match"]["id"]
-            paths = {
+            questions = {
                 "latest games": "/api/games",
                 "games of a player": "/api/games?player=zoe",
                 "games of nobody": "/api/games?player=nobody",
@@ -185,7 +177,7 @@ def archive(games: int) -> None:
                 "one game, with its opening": f"/api/games/{games // 2}",
                 "live PGN of 100 games": "/live.pgn",
             }
-            for what, path in paths.items():
+            for what, path in questions.items():
                 times = [_timed(running.port, path)[0] * 1000 for _ in range(21)]
                 show(
                     f"{what}, median / p95",

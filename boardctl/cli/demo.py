@@ -27,7 +27,7 @@ from boardctl.simulator.evening import evening
 from boardctl.simulator.hands import TIDY, set_up_again
 from boardctl.web.page import serving_page
 
-_HANDS = replace(TIDY, pace=0.35, think=0.15, presses_clock=True)
+_HANDS = replace(TIDY, pace=0.3, think=0.1, presses_clock=True)
 _FRAME_SECONDS = 0.05
 _WIDE_ENOUGH = 86  # columns, for the board beside the OLED
 

@@ -49,7 +49,7 @@ def push(settings: Broadcast, pgn: str) -> Outcome:
         return Outcome("broadcast.token_file must hold the token and nothing else", "later")
     try:
         status, body = _post(settings, token, pgn)
-    except (OSError, http.client.HTTPException) as error:
+    except (OSError, OverflowError, UnicodeError, http.client.HTTPException) as error:
         cause = getattr(error, "strerror", None) or type(error).__name__
         return Outcome(f"cannot reach Lichess: {cause}", "soon")
     if status not in (200, 400):

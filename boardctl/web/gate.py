@@ -7,6 +7,8 @@ from boardctl.settings import Web
 from boardctl.web.messages import answer
 from boardctl.web.network import is_own_host
 
+MAX_HEAD_BYTES = 16 * 1024
+
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none';"
     " base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
@@ -28,9 +30,16 @@ def guarded(app: ASGIApp, web: Web) -> ASGIApp:
 
         objection = _objection(Headers(scope=scope), web)
         handler = answer({"error": objection}, 403) if objection else app
+        if _head_bytes(scope) > MAX_HEAD_BYTES:  # h11 checks only a head that comes in parts
+            handler = answer({"error": "the address and headers are too long"}, 431)
         await handler(scope, receive, send_with_headers)
 
     return gate
+
+
+def _head_bytes(scope: Scope) -> int:
+    headers = sum(len(name) + len(value) for name, value in scope["headers"])
+    return len(scope["raw_path"]) + len(scope["query_string"]) + headers
 
 
 def _objection(headers: Headers, web: Web) -> str | None:

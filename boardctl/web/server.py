@@ -10,11 +10,11 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from boardctl.web.app import build_app
+from boardctl.web.gate import MAX_HEAD_BYTES
 from boardctl.web.site import Site
 
 MAX_CONNECTIONS = 200
 MAX_CONNECTIONS_EACH = 64  # from one address
-MAX_HEAD_BYTES = 16 * 1024
 REQUEST_SECONDS = 10
 STALL_SECONDS = 30
 _UNSENT_BYTES = 16 * 1024

@@ -125,6 +125,10 @@ def test_other_sites_can_neither_read_nor_act(shared, headers):
     assert shared.client.post("/api/command", {"do": "swap-colours"}, headers).status == 403
 
 
+def test_a_long_head_is_refused(shared):
+    assert shared.client.get("/", {"Cookie": "x" * 17_000}).status in (400, 431)
+
+
 def test_a_form_cannot_send_a_command(shared):
     plain = {"Content-Type": "text/plain"}
     assert shared.client.post("/api/command", {"do": "swap-colours"}, plain).status == 415

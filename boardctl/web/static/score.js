@@ -49,7 +49,7 @@ export function scoreCard(canAct) {
       ),
     );
     const earlier = game && game !== status.game?.id;
-    setText(prompt, game ? `Tap the winner’s name${earlier ? ` for game ${game}` : ""}.` : "");
+    setText(prompt, game ? `Tap the winner’s name${earlier ? " for the earlier game" : ""}.` : "");
     element.classList.toggle("asking", canAct && !playing && Boolean(game));
     const last = !playing && status.game;
     drawActions([

@@ -51,7 +51,8 @@ export function situation(status) {
     const mover = game.plies % 2 ? game.black : game.white;
     return dotted(last, `${mover} to move`, clock && !clock.running && "clock stopped");
   }
-  if (status.question) return "Who won?";
+  if (status.question)
+    return status.question === game?.id ? "Who won?" : "Who won the earlier game?";
   if (status.screen === "result" && game) return outcome(game);
   const ready = !status.fill.length && !status.clear.length && status.screen !== "setup";
   return dotted(ready ? "Ready" : "Set up the pieces", `${status.next_white} has White`);
