@@ -127,8 +127,14 @@ def load_settings(path: Path | None) -> Settings:
     try:
         if path.stat().st_size > MAX_SETTINGS_BYTES:
             raise ValueError(f"larger than {MAX_SETTINGS_BYTES // 1024} KiB")
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return msgspec.convert(_checked(table, Settings, ""), Settings)
+        text = path.read_text(encoding="utf-8-sig")
+        return msgspec.convert(_checked(tomllib.loads(text), Settings, ""), Settings)
+    except tomllib.TOMLDecodeError as error:
+        # In ASCII, which shows up the curly quotes and no-break spaces of pasted text.
+        quoted = (
+            text.split("\n")[int(n) - 1][:60] for n in re.findall(r"at line (\d+)", str(error))
+        )
+        raise BoardctlError(": ".join([str(path), str(error), *map(ascii, quoted)])) from None
     except OSError as error:
         raise BoardctlError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:

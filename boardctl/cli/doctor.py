@@ -91,7 +91,7 @@ def _a_daemon(data: Path, settings_file: Path | None, simulate: bool) -> Iterato
         return
     if data == paths.SERVICE_DATA:  # ours would leave files there that the service cannot use
         raise _NoDaemonError("the service is not running; `journalctl -u boardctl` says why")
-    command = [sys.executable, "-m", "boardctl", "run", "--data", str(data)]
+    command = [sys.executable, "-m", "boardctl", "run", "--no-page", "--data", str(data)]
     command += ["--simulate"] * simulate + (
         ["--config", str(settings_file)] if settings_file else []
     )

@@ -14,6 +14,13 @@ from boardctl.errors import BoardctlError
 @click.command()
 @click.option("--simulate", is_flag=True, help="Use simulated pins, and need no Pi.")
 @click.option("--play", metavar="PGN", help="With --simulate: have hands play these games.")
+@click.option(
+    "--fault",
+    "faults",
+    multiple=True,
+    help="With --simulate: dead, stuck, chattering, no-diode or reversed-diode, each =e4 or =all;"
+    " broken-row=3; broken-column=3; stuck-button=a; shuffled; transposed.",
+)
 @click.option("--lan", is_flag=True, help="Serve the page on the network, to devices that pair.")
 @click.option(
     "--port",
@@ -30,6 +37,7 @@ from boardctl.errors import BoardctlError
 def run(
     simulate: bool,
     play: str | None,
+    faults: tuple[str, ...],
     lan: bool,
     port: int | None,
     no_page: bool,
@@ -46,15 +54,16 @@ def run(
 
     from boardctl.daemon.board import running_board
     from boardctl.settings import load_settings
-    from boardctl.simulator.defects import Defects
+    from boardctl.simulator.named_faults import defects_named
 
-    if play and not simulate:
-        raise click.UsageError("--play needs --simulate")
+    if (play or faults) and not simulate:
+        raise click.UsageError("--play and --fault need --simulate")
     if no_page and lan:
         raise click.UsageError("--lan and --no-page do not go together")
     if simulate and data == paths.SERVICE_DATA:
         raise BoardctlError("simulated games would join the real ones; give a folder with --data")
     settings = load_settings(settings_file)
+    defects = defects_named(faults, settings.wiring, seed) if simulate else None
     web = replace(
         settings.web,
         enabled=settings.web.enabled and not no_page,
@@ -68,14 +77,12 @@ def run(
 
     async def serve() -> None:
         async with AsyncExitStack() as stack:
-            defects = Defects(seed=seed) if simulate else None
             board = await stack.enter_async_context(running_board(settings, data, defects))
             logging.info(
                 "scanning %s; games are in %s", "simulated pins" if simulate else "the board", data
             )
-            from boardctl.web.page import (
-                serving_page,
-            )  # only now, so as not to delay the first scan
+            # Only now, so as not to delay the first scan.
+            from boardctl.web.page import serving_page
 
             await stack.enter_async_context(serving_page(board, web, lan=lan))
             if games:

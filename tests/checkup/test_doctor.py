@@ -173,3 +173,10 @@ def test_a_board_with_shuffled_wires_plays_a_correct_game_after_calibration(tmp_
     expected = ("e4 d5 exd5 Nf6 Bb5+".split(), "a", "b")
     assert beside_a_daemon(tmp_path, Defects(wiring=wiring), calibrate) == expected
     assert beside_a_daemon(tmp_path, Defects(wiring=wiring), play) == expected
+
+
+def test_faults_can_be_built_in_from_the_command_line(daemon):
+    assert "unknown fault 'dead=e9'" in daemon.cli("run", "--simulate", "--fault", "dead=e9").stderr
+    daemon.start("--fault", "broken-column=2", "--fault", "stuck=e5", "--fault", "stuck-button=a")
+    report = daemon.cli("doctor").stdout
+    assert all(text in report for text in ("column: file b", "Stuck: e5", "Button a is held down"))

@@ -53,14 +53,14 @@ def test_a_file_as_people_save_it_reads_the_same(tmp_path, saved):
         ("19", "40", "<= 27 - at `wiring.rows[0]`"),
         ("19, ", "", "length >= 8 - at `wiring.rows`"),
         ('"high"', '"hihg"', "wiring.active is 'hihg'; choose from low, high"),
-        ('"high"', "high", "line 3"),
+        ('"high"', "\u201chigh\u201d", "(at line 3, column 10): 'active = \\u201chigh"),
         ("7|2", "300+2", "presets: time control '300+2': minutes or seconds?"),
         ("[clock]", "#" * 70000, "larger than 64 KiB"),
     ],
     ids=lambda value: value[:20],
 )
 def test_bad_settings_get_one_line(tmp_path, old, new, message):
-    (tmp_path / "s.toml").write_text(SETTINGS.replace(old, new))
+    (tmp_path / "s.toml").write_text(SETTINGS.replace(old, new), encoding="utf-8")
     result = boardctl("run", "--simulate", "--config", tmp_path / "s.toml")
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
     assert "s.toml: " in result.stderr and message in result.stderr

@@ -294,10 +294,9 @@ def _doctor(scene: _Scene) -> None:
 def _pairing(scene: _Scene) -> None:
     canvas, pairing = scene.canvas, scene.notices.pairing
     if pairing is None:
-        canvas.text("No network", 12)
-        canvas.paragraph(
-            "The board works without. For the page, connect the Pi to Wi-Fi.", 0, 32, WIDTH, 4
-        )
+        canvas.text("Not on a network", 12)
+        advice = "To pair, the Pi needs Wi-Fi, and boardctl run needs --lan."
+        canvas.paragraph(advice, 0, 32, WIDTH, 4)
         return
     scale = max(1, 62 // len(pairing.qr))
     margin = (64 - scale * len(pairing.qr)) // 2
@@ -306,7 +305,7 @@ def _pairing(scene: _Scene) -> None:
         for x, dark in enumerate(row):
             canvas.fill(margin + scale * x, margin + scale * y, scale, scale, 0 if dark else 255)
     canvas.text("Scan, or:", 0, SMALL, "left", x=68)
-    canvas.paragraph(pairing.address, 68, 11, 60, 3)
+    canvas.paragraph(pairing.address.replace(":", " :"), 68, 11, 60, 3)
     canvas.text("Code", 41, SMALL, "left", x=68)
     canvas.text(pairing.code, 50, NORMAL, "left", x=68, width=60)
 

@@ -16,7 +16,7 @@ from boardctl.outputs.storage.database import DamagedError, is_damage, open_to_r
 
 _games = msgspec.json.Decoder(GameRecord)
 _matches = msgspec.json.Decoder(Match)
-_PAGE = 200
+_PAGE = 25
 _NO_LIMIT = 2**62
 
 
