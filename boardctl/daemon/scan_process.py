@@ -114,6 +114,8 @@ class ScanLoop:
                 self._buzzer.play(pattern, now)
             case protocol.MovePieces() | protocol.MoveButton() if self._stagehand:
                 self._stagehand.waiting.append(order)
+                if self._seen:  # real hands do not wait for a scan either
+                    self._stagehand.update(now)
 
     def step(self, now: Seconds) -> Seconds:
         """Does one slot's work, and returns the length of the slot."""
