@@ -3,15 +3,17 @@
 from collections.abc import Hashable
 from operator import attrgetter, itemgetter
 
-from chess import BB_ALL, scan_forward
+from chess import BB_ALL
 
 from boardctl.core.events import End, Seconds, Squares
-from boardctl.core.reading import costs, growth, pace
+from boardctl.core.reading import charges, costs, growth, guesses, pace
 from boardctl.core.reading.candidate import Alternative, Candidate
 from boardctl.core.reading.doubts import difference
-from boardctl.core.reading.evidence import return_refund, slide_to, stray_piece
 from boardctl.core.reading.growth import Proposal
+from boardctl.core.reading.guesses import Need
+from boardctl.core.reading.strays import without_bridges
 from boardctl.core.reading.switches import Change, Switches
+from boardctl.core.reading.takebacks import takebacks
 
 WIDTH = 48
 # Effort counts the moves weighed and played for one event, and so bounds the time that it takes.
@@ -19,9 +21,6 @@ MOST_EFFORT = 200
 MOST_EFFORT_ON_GUESSES = 90  # at each depth
 ALWAYS_GROWN = 4
 MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to light together
-IN_FLIGHT: Seconds = 0.9  # a piece gone no longer than this is probably still in the hand
-LATE_PRESS: Seconds = 0.7  # a press may trail the opponent's reply by this much
-SQUARES_IN_A_MOVE = 3  # the piece, its victim, and a square on the way
 RECENT_PLIES = 6
 FROZEN_AFTER_PLIES = 80
 MOST_ALTERNATIVES = 64
@@ -44,53 +43,23 @@ class Beam:
 
     def change(self, change: Change, now: Seconds) -> None:
         """Take in a change that has just been applied to the switches."""
-        time, square = change
-        switches, bit = self._switches, 1 << square
-        before = switches.changed_before[square]
-        is_closed = switches.closed & bit
-        lapse = (costs.GAP if is_closed else costs.TRIP).at(time - before)
-        if not is_closed:
-            lapse += costs.LINGERING.at(time - before)
-        rested_astray = not is_closed and time - before > costs.TRIP.end
-        way_home = slide_to(square, switches) if is_closed else []
-        undone: list[Candidate] = []
-        for reading in self.candidates:
-            agrees = reading.line.occupied & bit == is_closed
-            if reading.excused & bit:
-                _withdraw_excuse(reading, bit, agrees, was_untried=before <= switches.game_began)
-            elif agrees:
-                if not (reading.touched & bit and before <= reading.acted_at):
-                    reading.cost += lapse
-                    reading.refundable += lapse
-                    if rested_astray and reading.wrong(switches) & switches.closed:
-                        reading.cost += costs.TWO_ASTRAY
-                if way_home:
-                    reading.cost -= return_refund(reading, way_home, switches)
-            elif reading.needs_reply and _lays_other_king_down(reading, bit, time):
-                reading.needs_reply = False
-            undone += growth.takebacks(reading, square, time, switches, self.floor)
-            if not agrees and not is_closed and _was_put_down_last(reading, bit):
-                reading.cost += costs.BRIEF_STAY.at(time - max(before, reading.acted_at))
-        self.candidates = self.candidates + undone
-        self._grow(now, bit)
+        readings, switches = self.candidates, self._switches
+        charges.charge_change(readings, change, switches)
+        undone = [u for r in readings for u in takebacks(r, change, switches, self.floor)]
+        charges.charge_brief_stay(readings, change, switches)
+        self.candidates = readings + undone
+        self._grow(now, 1 << change.square)
 
     def wait(self, now: Seconds) -> None:
         """Time has passed, so a piece that is still missing may have landed unseen."""
-        if now - self._switches.last_change >= IN_FLIGHT:
+        if now - self._switches.last_change >= pace.IN_FLIGHT:
             self._grow(now, 0)
         else:
             self._rank(now)
 
     def press(self, now: Seconds, end: End) -> None:
         self._grow(now, 0, end)
-        for reading in self.candidates:
-            if reading.line.end_to_move != end:
-                reading.cost += costs.PRESS_AGAIN if reading.is_pressed else 0.0
-                reading.is_pressed = not reading.retreated and reading.line.ply > 0
-                if reading.line.ply > 1:
-                    reading.needs_reply = False
-            elif _is_overdue(reading, now):
-                reading.cost += costs.PRESS_WITHOUT_MOVE
+        charges.charge_press(self.candidates, end, now)
         self._rank(now)
 
     def excuse(self, squares: Squares) -> None:
@@ -149,7 +118,7 @@ class Beam:
         """Try the moves through `focus` on each reading, and then their replies."""
         if now != self._effort_began:
             self._effort_began, self._effort = now, 0
-        self._price(now)
+        charges.price(self.candidates, self._switches, now)
         wave = sorted(self.candidates, key=_by_hope)
         cheapest = min(map(_by_total, wave))
         grown = list(wave)
@@ -162,8 +131,15 @@ class Beam:
                 seen = self._seen_moves(reading, now, BB_ALL if depth else focus)
                 proposals += seen
                 self._effort += len(seen) + bool(depth)
-                if self._effort <= MOST_EFFORT_ON_GUESSES * (depth + 1):
-                    proposals += self._guessed_moves(reading, now, focus, pressed, seen, limit)
+                if self._effort > MOST_EFFORT_ON_GUESSES * (depth + 1):
+                    continue
+                if pressed is not None:
+                    need = guesses.need_after_press(reading, pressed, now)
+                elif focus:
+                    need = guesses.need_after_change(reading, self._switches, now, focus, seen)
+                else:
+                    need = guesses.need_after_waiting(reading, self._switches)
+                proposals += self._guessed_moves(reading, need, now, limit)
             if not proposals:
                 break
             proposals.sort(key=itemgetter(0))
@@ -179,21 +155,14 @@ class Beam:
         self._prune(now)
 
     def _guessed_moves(
-        self,
-        reading: Candidate,
-        now: Seconds,
-        focus: Squares,
-        pressed: End | None,
-        seen: list[Proposal],
-        limit: float,
+        self, reading: Candidate, need: Need, now: Seconds, limit: float
     ) -> list[Proposal]:
-        must_move = self._should_guess(reading, now, focus, pressed, seen)
-        if must_move is None:
+        if need is Need.NONE:
             return []
         reading.guessed_at = now
-        steps = growth.unseen_steps(reading, self._switches, limit, must_move=must_move)
+        steps = guesses.unseen_steps(reading, self._switches, need, limit)
         self._effort += 1 + len(steps)
-        return growth.guessed_moves(reading, steps, self._switches, now, limit)
+        return guesses.guessed_moves(reading, steps, self._switches, now, limit)
 
     def _seen_moves(self, reading: Candidate, now: Seconds, focus: Squares) -> list[Proposal]:
         if not focus:
@@ -204,60 +173,13 @@ class Beam:
             return growth.underpromoted_moves(reading, switches, now, focus)
         return proposals
 
-    def _should_guess(
-        self,
-        reading: Candidate,
-        now: Seconds,
-        focus: Squares,
-        pressed: End | None,
-        seen: list[Proposal],
-    ) -> bool | None:
-        """None if not; otherwise whether there is a sign that the player has finished a move.
-
-        Guesses are many, so they are tried only when something calls for them.
-        """
-        switches, line = self._switches, reading.line
-        if pressed is not None:
-            return _is_overdue(reading, now) if line.end_to_move == pressed else None
-        wrong = reading.wrong(switches)
-        lifted = wrong & line.waiters
-        if not focus:
-            if reading.guessed_at > switches.last_change + IN_FLIGHT:
-                return None
-            return bool(lifted or (wrong & switches.closed and reading.excused & line.waiters))
-        repliers = lifted | (reading.excused | switches.chattering) & line.waiters
-        if not repliers or any(p.total == p.cost and not p.fit.landing_unseen for p in seen):
-            return None
-        arrivals = (focus | wrong) & switches.closed
-        if arrivals and any(growth.reach(line, s) & arrivals for s in scan_forward(repliers)):
-            return bool(lifted or arrivals & wrong)
-        for square in scan_forward(wrong & line.movers if lifted else 0):
-            if reading.guessed_at < switches.changed_at[square] + IN_FLIGHT < now:
-                return False
-        return None
-
     def _rank(self, now: Seconds) -> None:
-        self._price(now)
+        charges.price(self.candidates, self._switches, now)
         self._prune(now)
 
-    def _price(self, now: Seconds) -> None:
-        switches = self._switches
-        is_busy = now - switches.last_change < pace.GUESS_REST
-        for reading in self.candidates:
-            wrong = reading.wrong(switches)
-            if not wrong:
-                reading.total = reading.hope = reading.cost
-                reading.refundable = 0.0
-                continue
-            disagreement = reading.disagreement(wrong, switches, now)
-            reading.total = reading.hope = reading.cost + disagreement
-            if is_busy and wrong.bit_count() <= SQUARES_IN_A_MOVE:
-                reading.hope -= reading.refundable + max(0.0, disagreement - costs.MOVE_UNDER_WAY)
-            else:
-                reading.refundable = 0.0
-
     def _prune(self, now: Seconds) -> None:
-        ordered = sorted(self._without_bridges(now), key=_by_total)
+        readings = without_bridges(self.candidates, self.best, self._switches, now)
+        ordered = sorted(readings, key=_by_total)
         best = next((c for c in ordered if self._is_presentable(c, now)), None)
         limit = (best or ordered[0]).total + costs.KEPT_WITHIN
         kept: dict[Hashable, Candidate] = {}
@@ -274,64 +196,12 @@ class Beam:
         self.candidates = list(kept.values())
         self.best = best or ordered[0]
 
-    def _without_bridges(self, now: Seconds) -> list[Candidate]:
-        """The readings, less any that hides an illegal move behind a chain of unlikely ones."""
-        best, switches = self.best, self._switches
-        stray, cost = stray_piece(best, switches, now)
-        if not stray:
-            return self.candidates
-        kept = []
-        for reading in self.candidates:
-            unexplained = reading.wrong(switches) & stray
-            if not unexplained and reading.cost < best.cost + cost:
-                reading.accounts_for = stray
-            if (
-                unexplained == stray
-                or reading.accounts_for == stray
-                or (unexplained and not reading.is_guess and not reading.needs_reply)
-                or (reading.retreated and reading.line.ply < best.line.ply)
-            ):
-                kept.append(reading)
-        return kept or [best]
-
     def _is_presentable(self, reading: Candidate, now: Seconds) -> bool:
         if reading.needs_reply:
             return False
-        if reading.is_guess and not reading.is_pressed and now - reading.acted_at < IN_FLIGHT:
+        if reading.is_guess and not reading.is_pressed and now - reading.acted_at < pace.IN_FLIGHT:
             return False
         return not (reading.is_guess and reading.wrong(self._switches) & self._switches.closed)
-
-
-def _was_put_down_last(reading: Candidate, bit: Squares) -> bool:
-    if reading.undoing is not None:
-        return bool(reading.undoing.vacated & bit)
-    return reading.line.step is not None and bool(reading.line.step.filled & bit)
-
-
-def _is_overdue(reading: Candidate, now: Seconds) -> bool:
-    """Whether a press by the player to move is too late to be for their previous move."""
-    return reading.line.ply == 0 or reading.retreated or now - reading.acted_at > LATE_PRESS
-
-
-def _withdraw_excuse(reading: Candidate, bit: Squares, agrees: bool, was_untried: bool) -> None:
-    """The switch works after all."""
-    reading.excused ^= bit
-    if was_untried:
-        reading.cost += costs.LANDING_UNSEEN - costs.LANDING_UNSEEN_UNTRIED
-    if agrees and reading.is_guess and reading.touched & reading.line.occupied & bit:
-        reading.is_guess = False
-        reading.needs_reply = reading.needs_reply and reading.line.ply == 1
-
-
-def _lays_other_king_down(reading: Candidate, bit: Squares, time: Seconds) -> bool:
-    """If so, the king that left long before was not laid down, and did capture."""
-    line = reading.line
-    return bool(
-        line.step is not None
-        and line.step.swapped & line.kings
-        and bit & line.kings & line.movers
-        and time - reading.acted_at > pace.GUESS_SETTLED
-    )
 
 
 def _absorb(reading: Candidate, rival: Candidate, behind: float) -> None:

@@ -12,6 +12,8 @@ from boardctl.core.reading.lines import Line
 from boardctl.core.reading.steps import Step
 from boardctl.core.reading.switches import Switches
 
+LATE_PRESS: Seconds = 0.7  # a press may trail the opponent's reply by this much
+
 
 class Alternative(NamedTuple):
     """Other moves for a stretch of the game."""
@@ -49,6 +51,10 @@ class Candidate:
     @property
     def retreated(self) -> bool:
         return self.undoing is not None
+
+    def is_overdue(self, now: Seconds) -> bool:
+        """Whether a press by the player to move is too late to be for their previous move."""
+        return self.line.ply == 0 or self.retreated or now - self.acted_at > LATE_PRESS
 
     def wrong(self, switches: Switches) -> Squares:
         """The squares that disagree with this reading and have no excuse."""

@@ -13,7 +13,7 @@ from boardctl.core.events import Seconds
 
 @dataclass(frozen=True, slots=True)
 class Ramp:
-    """A cost that is `low` up to `start` seconds, and rises evenly to `high` at `end`."""
+    """A cost that is `low` up to `start`, and moves evenly to `high` at `end`, in seconds."""
 
     start: Seconds
     low: float
@@ -56,7 +56,9 @@ LANDING_UNSEEN_UNTRIED: Final = 4.0  # on one that has not, and so may be dead
 LANDING_UNSEEN_AGAIN: Final = 4.0  # off centre twice running, or the switch has died since
 LIFT_UNSEEN: Final = 10.5  # from a switch that has opened in this game
 LIFT_UNSEEN_UNTRIED: Final = 6.0  # from one that has not, and so may be stuck
-FIRST_FAULT: Final = 1.5  # on top of those, on a board that has shown none so far
+FIRST_FAULT: Final = 1.2  # on top of those, on a board that has shown none so far...
+FIRST_FAULT_PER_PLY: Final = 0.015  # ...and more the longer it has shown none
+FIRST_FAULT_AT_MOST: Final = 2.8
 IGNORES_GAP: Final = 2.5  # while the piece was in the air, one that it attacks came and went
 IGNORES_TRIP: Final = 2.0  # or a switch tripped far from its way
 BROKEN_SWITCH: Final = 0.5  # on a switch that the reading has already paid for

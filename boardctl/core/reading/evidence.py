@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from math import inf
 
-from chess import BB_ALL, BB_KING_ATTACKS, Square, ray, scan_forward
+from chess import BB_KING_ATTACKS, Square, ray, scan_forward
 
 from boardctl.core.events import Seconds, Squares
-from boardctl.core.reading import costs, pace
+from boardctl.core.reading import costs
 from boardctl.core.reading.candidate import Candidate
 from boardctl.core.reading.steps import Step
 from boardctl.core.reading.switches import Switches
@@ -194,7 +194,8 @@ def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switc
     if missing and (reading.shuns_missing or fit.assumes_stuck):
         return False
     if fit.excused and not (reading.has_faults or reading.excused):
-        fit.cost += costs.FIRST_FAULT
+        first_fault = costs.FIRST_FAULT + costs.FIRST_FAULT_PER_PLY * reading.line.ply
+        fit.cost += min(first_fault, costs.FIRST_FAULT_AT_MOST)
     fit.excused |= old
     if fit.excused:
         occupied = reading.line.occupied ^ step.vacated ^ step.filled
@@ -213,60 +214,3 @@ def _earliest_unclaimed(reading: Candidate, bit: Squares) -> Seconds:
 def _were_lifted_together(squares: Squares, switches: Switches) -> bool:
     last_lift = max(switches.changed_before[square] for square in scan_forward(squares))
     return all(switches.changed_at[square] > last_lift for square in scan_forward(squares))
-
-
-def apparent_victims(reading: Candidate, origin: Square, switches: Switches) -> Squares:
-    """The pieces attacked from `origin` that came and went just after its own piece left."""
-    line = reading.line
-    lifted = switches.changed_at[origin]
-    return sum(
-        1 << target
-        for target in scan_forward(line.attacks(origin) & line.waiters & switches.closed)
-        if lifted < switches.changed_at[target] < lifted + 2 * OVERLAP
-        and switches.changed_before[target] > reading.acted_at
-    )
-
-
-def captured_illegally(reading: Candidate, switches: Switches) -> bool:
-    """Whether a piece that is missing seems to have taken one that it may not take."""
-    line = reading.line
-    for origin in scan_forward(reading.wrong(switches) & line.movers):
-        victims = apparent_victims(reading, origin, switches)
-        if victims and not any(step.swapped & victims for step in line.steps_from(origin)):
-            return True
-    return False
-
-
-def stray_piece(reading: Candidate, switches: Switches, now: Seconds) -> tuple[Squares, float]:
-    """The two squares between which a piece has plainly moved, and the cost if illegally."""
-    wrong = reading.wrong(switches)
-    extra, missing = wrong & switches.closed, wrong & ~switches.closed
-    if not extra or not missing:
-        return 0, 0.0
-    square = min(scan_forward(extra), key=switches.changed_at.__getitem__)
-    landed = switches.changed_at[square]
-    lifted = switches.unchanged_since(missing, landed + costs.LANDED_BEFORE_LIFT.start)
-    if lifted.bit_count() != 1 or now - landed < pace.STEADY:
-        return 0, 0.0
-    if any(
-        castling.touched & lifted and castling.filled >> square & 1
-        for castling in reading.line.castlings()
-    ):
-        return 0, 0.0
-    if lifted & reading.line.waiters:  # out of turn, unless a move went wholly unseen
-        return lifted | 1 << square, costs.ILLEGAL_MOVE.high
-    return lifted | 1 << square, costs.ILLEGAL_MOVE.at(
-        landed - switches.changed_at[lifted.bit_length() - 1]
-    )
-
-
-def trips_in_flight(reading: Candidate, origin: Square, switches: Switches) -> Squares:
-    """The empty squares that closed for a moment just after a piece left `origin`."""
-    lifted = switches.changed_at[origin]
-    empty = BB_ALL & ~(switches.closed | reading.line.occupied)
-    before, changed = switches.changed_before, switches.changed_at
-    return sum(
-        1 << square
-        for square in scan_forward(empty)
-        if lifted <= before[square] and changed[square] < lifted + OVERLAP
-    )

@@ -14,12 +14,12 @@ from boardctl.core.reading import costs, pace, recovery, scenes
 from boardctl.core.reading.beam import FROZEN_AFTER_PLIES, RECENT_PLIES, Beam
 from boardctl.core.reading.candidate import Candidate
 from boardctl.core.reading.doubts import DoubtList, substitute
-from boardctl.core.reading.evidence import captured_illegally
 from boardctl.core.reading.faults import FaultLog
 from boardctl.core.reading.lines import Line
 from boardctl.core.reading.pause import Pause
 from boardctl.core.reading.record import Record
 from boardctl.core.reading.rests import MOST_PLIES_WITHOUT_REST, Rest, Rests
+from boardctl.core.reading.strays import captured_illegally
 from boardctl.core.reading.switches import Change, Switches
 from boardctl.core.reading.view import Doubt, Stage
 
@@ -194,6 +194,12 @@ class Follower:
                 self._watch_for_analysis(wrong, still)
                 return
             self._ending, beam.floor = None, 0
+        if self._rests.is_unwound(best):
+            self.record.show(best.line)
+            self.disturbed_since = self._rests.furthest.left_at or self.disturbed_since
+            self._rests.last = self._rests.furthest
+            self._watch_for_strays(best, wrong, now)
+            return
         self.record.show(best.line)
         self._settle(beam, wrong, still)
         if is_rest or self._ending is not None:
@@ -287,6 +293,7 @@ class Follower:
             or (wrong ^ strays).bit_count() > scenes.MOST_PIECES_UNSEEN
             or scenes.shows_result_kings(rest.line, switches.closed, self._faults.discounted)
             or (wrong and best.retreated and rest.line.extends(best.line))
+            or self._rests.is_unwound(best)
         ):
             self.doubts.alternatives = rest.alternatives
             self.record.replace(rest.line)

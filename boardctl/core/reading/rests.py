@@ -8,6 +8,7 @@ from boardctl.core.reading.candidate import Alternative, Candidate
 from boardctl.core.reading.lines import Line
 
 MOST_PLIES_WITHOUT_REST = 3  # packing up seldom looks like more legal moves than this
+LONGEST_TAKEBACK = 3  # plies; a longer one is believed only when play goes on from it
 
 
 @dataclass(slots=True)
@@ -43,6 +44,12 @@ class Rests:
             is_won = not line.is_drawn and line.is_over()
             return is_won or unrested > 2 * MOST_PLIES_WITHOUT_REST
         return still >= pace.REST or unrested > MOST_PLIES_WITHOUT_REST or line.is_over()
+
+    def is_unwound(self, best: Candidate) -> bool:
+        """Whether so much has been put back, with no move since, that it may be packing up."""
+        furthest = self.furthest.line
+        longest = LONGEST_TAKEBACK - 1 if best.in_disorder else LONGEST_TAKEBACK
+        return furthest.ply - best.line.ply > longest and furthest.extends(best.line)
 
     def note(self, rest: Rest) -> None:
         furthest = self.furthest.line

@@ -64,6 +64,13 @@ def test_an_incomplete_game_resumes_when_its_position_is_restored(bench):
     assert not bench.reading.incomplete
 
 
+@pytest.mark.parametrize("delay", [0.1, 0.5])
+def test_pressing_the_clock_makes_no_illegal_move_legal(bench, delay):
+    bench.carry(FRENCH)
+    bench.do(f"-g1 .3 +g3 {delay} white 6")
+    assert (bench.moves, *hints(bench)) == (FRENCH, bench.squares("g1"), bench.squares("g3"))
+
+
 def carried(board, move):
     """A move as the pieces to carry."""
     if board.is_castling(move):

@@ -70,6 +70,22 @@ def test_closing_partway_through_packing_up_keeps_the_game(bench, pieces):
     assert (bench.moves, bench.reading.settled) == (game, 6)
 
 
+def test_packing_up_may_pass_through_an_earlier_position(bench):
+    game = "d2d4 g8f6 c2c4 e7e6 b1c3 f8b4"
+    bench.carry(game, pause=4)
+    bench.carry("b4f8 c4c2 c3b1 e6e7 f6g8", pause=0.4)
+    bench.wait(12)
+    assert bench.reading.disturbed_since is not None
+    bench.close()
+    assert bench.moves == game
+
+
+def test_a_long_takeback_is_believed_when_play_goes_on(bench):
+    bench.carry("d2d4 g8f6 c2c4 e7e6 b1c3 f8b4 b4f8 c3b1 e6e7 c4c2 f6g8 d7d5")
+    assert (bench.moves, bench.reading.taken_back_to) == ("d2d4 d7d5", 1)
+    assert bench.reading.disturbed_since is None
+
+
 def test_a_swept_board_has_been_left(bench):
     bench.carry(SCOTCH, pause=4)
     bench.do("-d4 .1 -c5 .1 -c6 .1 -e4 .1 -e1 .1 -d1 .1 -c1 .1 -b1 1")
@@ -90,6 +106,12 @@ def test_a_king_laid_down_captures_nothing(bench):
     bench.do("-e1 15")
     bench.close()
     assert bench.moves == game
+
+
+def test_a_king_laid_down_has_not_moved_though_the_clock_is_pressed(bench):
+    bench.carry(KINGS_OUT)
+    bench.do("-e3 2 white 10")
+    assert bench.moves == KINGS_OUT
 
 
 @pytest.mark.parametrize("kings", ["e3e4 c6d5", "c6d5 e3e4", "e3d4 c6e5", "c6e5 e3e4"])

@@ -1,0 +1,233 @@
+"""How well and how fast moves are read from simulated hands, through the core as in a replay."""
+
+import argparse
+import gc
+import random
+import statistics
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+
+import chess
+
+from benchmarks.archive_fixture import random_moves
+from benchmarks.harness import quantile, show
+from boardctl.core.inputs import Input, Start, Stop
+from boardctl.core.machine import Core
+from boardctl.core.reading.choice import surprise
+from boardctl.core.reading.lines import Line
+from boardctl.core.records import GameRecord
+from boardctl.core.state import Options, State
+from boardctl.core.variants import Setup
+from boardctl.errors import BoardctlError
+from boardctl.inputs.pgn_games import read_games
+from boardctl.replay import replay
+from boardctl.simulator.hands import (
+    BLITZ,
+    CLUB,
+    FAULTY,
+    PACKING_UP,
+    TIDY,
+    Habits,
+    Performance,
+    play_game,
+)
+
+Game = tuple[Setup, Sequence[chess.Move]]
+
+HANDS = {
+    "tidy": TIDY,
+    "club": CLUB,
+    "blitz": BLITZ,
+    "faulty": FAULTY,
+    "chattering": replace(CLUB, chattering_switch=1.0),
+    "packing up": PACKING_UP,
+}
+BOUNCE = 0.3
+AMPLE_TIME = "120m+5"  # no flag falls
+COLUMNS = "{:<16}{:>12}{:>16}{:>16}{:>10}{:>8}{:>10}{:>9}"
+HEADINGS = (
+    "Hands",
+    "Exact",
+    "Wrong, doubted",
+    "Right, doubted",
+    "Median",
+    "p95",
+    "CPU/ply",
+    "Worst",
+)
+
+
+@dataclass
+class Score:
+    games: int = 0
+    exact: int = 0
+    wrong_with_doubt: int = 0
+    exact_with_doubt: int = 0
+    plies: int = 0
+    cpu_seconds: float = 0.0
+    worst_event: float = 0.0
+    delays: list[float] = field(default_factory=list)
+
+    def add(self, game: Game, habits: Habits, seed: int) -> None:
+        setup, moves = game
+        performance = play_game(setup, moves, habits, seed)
+        start = start_of(setup, habits)
+        inputs: list[Input] = [start, *performance.events, Stop(performance.end)]
+        began = time.process_time()
+        records = [record for record, _ in replay(inputs)]
+        self.cpu_seconds += time.process_time() - began
+        self.worst_event = max(self.worst_event, *(s for _, s in event_costs(start, performance)))
+        self.games += 1
+        self.plies += len(moves)
+        doubted = any(record.doubts for record in records)
+        if len(records) == 1 and is_exact(records[0], moves):
+            self.exact += 1
+            self.exact_with_doubt += doubted
+            shown = zip(records[0].plies, performance.landed, strict=True)
+            self.delays += [max(0.0, ply.shown_at - landed) for ply, landed in shown]
+        else:
+            self.wrong_with_doubt += doubted
+
+    def row(self, name: str) -> str:
+        delays = self.delays or [float("nan")]
+        return COLUMNS.format(
+            name,
+            f"{self.exact}/{self.games}",
+            f"{self.wrong_with_doubt}/{self.games - self.exact}",
+            f"{self.exact_with_doubt}/{self.exact}",
+            f"{1000 * quantile(delays, 0.5):.0f} ms",
+            f"{1000 * quantile(delays, 0.95):.0f} ms" if quantile(delays, 0.95) < 1 else "> 1 s",
+            f"{1000 * self.cpu_seconds / self.plies:.2f} ms",
+            f"{1000 * self.worst_event:.1f} ms",
+        )
+
+
+def is_exact(record: GameRecord, moves: Sequence[chess.Move]) -> bool:
+    """Every move is right, except that an underpromotion may be read as another piece."""
+    return len(record.plies) == len(moves) and all(
+        ply.uci == move.uci() or (move.promotion != chess.QUEEN and ply.uci[:4] == move.uci()[:4])
+        for ply, move in zip(record.plies, moves, strict=True)
+    )
+
+
+def start_of(setup: Setup, habits: Habits) -> Start:
+    options = Options(variant=setup.variant, position=setup.position)
+    if habits.presses_clock:
+        options = Options(AMPLE_TIME, variant=setup.variant, position=setup.position)
+    return Start(0.0, State(options, white_by_seat=True))
+
+
+def event_costs(start: Start, performance: Performance) -> Iterator[tuple[float, float]]:
+    """When each event and each deadline fell, and the processor time that the core took for it."""
+    gc.collect()  # earlier cores are garbage that a daemon would not have
+    core = Core(start.state, start.time)
+    for event in performance.events:
+        while (due := core.deadline) is not None and due <= event.time:
+            began = time.process_time()
+            core.advance(due)
+            yield due, time.process_time() - began
+        began = time.process_time()
+        core.handle(event)
+        core.take_changes()
+        yield event.time, time.process_time() - began
+
+
+def generated_game(setup: Setup, whim: random.Random, *, underpromotes: bool = False) -> Game:
+    """Moves drawn by how natural they look, for want of real games."""
+    line = Line(setup.board(), far_end=False)
+    length = whim.randint(40, 130)
+    while not line.is_over() and (line.ply < length or (underpromotes and line.ply < 200)):
+        steps = list(line.steps(line.movers))
+        (step,) = whim.choices(steps, [2 ** -surprise(line, step) for step in steps])
+        move = step.move
+        if move.promotion and underpromotes:
+            piece = whim.choice([chess.ROOK, chess.BISHOP, chess.KNIGHT])
+            move = chess.Move(move.from_square, move.to_square, piece)
+            length, underpromotes = line.ply + 15, False
+        line = line.play([move]) or line
+    return setup, line.moves_after(0)
+
+
+def generated_sets(count: int, seed: int) -> Iterator[tuple[str, list[Game], Habits]]:
+    whim = random.Random(seed)
+    games = [generated_game(Setup(), whim) for _ in range(count)]
+    for name, habits in HANDS.items():
+        yield name, games, habits
+    setups = [
+        (Setup("chess960", whim.randrange(960)), Setup("threecheck"), Setup("kingofthehill"))[n % 3]
+        for n in range(count)
+    ]
+    yield "variants", [generated_game(setup, whim) for setup in setups], CLUB
+    games = [generated_game(Setup(), whim, underpromotes=True) for _ in range(count)]
+    yield "underpromotion", games, CLUB
+
+
+def games_in(path: str) -> Iterator[Game]:
+    """Each up to its proved ending, past which no game is read."""
+    with Path(path).open(encoding="utf-8-sig") as text:
+        for game in read_games(text, path):
+            if isinstance(game, BoardctlError):
+                print(game, file=sys.stderr)
+            elif game.moves:
+                board = game.setup.board()
+                for move in game.moves:
+                    if board.is_game_over():
+                        break
+                    board.push(move)
+                yield game.setup, board.move_stack
+
+
+def accuracy(sets: Iterable[tuple[str, list[Game], Habits]], pace: float, seed: int) -> None:
+    print(COLUMNS.format(*HEADINGS))
+    for name, games, habits in sets:
+        gc.freeze()  # the games are the benchmark's, and no burden on the core's collections
+        hands = replace(habits, pace=habits.pace * pace, think=habits.think * pace, bounce=BOUNCE)
+        score = Score()
+        for number, game in enumerate(games):
+            score.add(game, hands, seed * 1_000_000 + number)
+        print(score.row(name), flush=True)
+
+
+def long_games(seed: int, count: int = 10) -> None:
+    print(f"\nCost of one event in {count} games of 620 plies, with club hands")
+    costs: dict[int, list[float]] = {20: [], 600: []}
+    for number in range(count):
+        moves = random_moves(random.Random(seed + number), 620)
+        performance = play_game(Setup(), moves, replace(CLUB, bounce=BOUNCE), seed + number)
+        events = list(event_costs(start_of(Setup(), CLUB), performance))
+        for ply, found in costs.items():
+            first, last = performance.landed[ply - 15], performance.landed[ply + 15]
+            found += [seconds for at, seconds in events if first < at <= last]
+    for ply, found in costs.items():
+        show(f"around ply {ply}", f"{1e6 * statistics.mean(found):.0f} µs mean")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pgn", help="play the games in this file instead of generated ones")
+    parser.add_argument("--games", type=int, default=100, help="for each kind of hands")
+    parser.add_argument("--pace", type=float, default=1.0, help="0.65 is fast, 1.35 slow")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if options.games < 1 or options.pace <= 0:
+        parser.error("--games and --pace must be positive")
+    sets: Iterable[tuple[str, list[Game], Habits]] = generated_sets(options.games, options.seed)
+    if options.pgn:
+        try:
+            games = list(islice(games_in(options.pgn), options.games))
+        except (OSError, UnicodeError, BoardctlError) as error:
+            parser.error(str(error))
+        if not games:
+            parser.error(f"{options.pgn}: no games")
+        sets = [(name, games, habits) for name, habits in HANDS.items()]
+    print(f"Reading moves from simulated hands at pace {options.pace:g}")
+    accuracy(sets, options.pace, options.seed)
+    long_games(options.seed)
+
+
+if __name__ == "__main__":
+    main()
