@@ -123,24 +123,24 @@ class ScanLoop:
             self._buzzer.update(now)
         if self._stagehand and self._seen:
             self._stagehand.update(now)
-        if not self._may_skip_matrix(now):
+        if self._seen:  # a press need not wait for the rows to settle
+            self._see(now, (self._seen[0], *self._scanner.buttons()))
+        if not self._dozing or now >= self._matrix_due:
             self._scan(now)
+        if now >= self._heartbeat_due:
+            self._beat(now)
+        return DOZING_BUTTON_PERIOD if self._dozing else PERIOD
+
+    def _see(self, now: Seconds, contacts: tuple[Squares, bool, bool]) -> None:
+        if contacts != self._seen:
+            self._dozing &= self._seen is None
+            self._merged += self._unsent is not None
+            self._seen, self._unsent = contacts, protocol.Change(now, *contacts)
         if self._channel.backlog:
             self._channel.flush()
         if self._unsent and len(self._channel.backlog) < MAX_BACKLOG_BYTES:
             self._channel.send(self._unsent)
             self._unsent = None
-        if now >= self._heartbeat_due:
-            self._beat(now)
-        return DOZING_BUTTON_PERIOD if self._dozing else PERIOD
-
-    def _may_skip_matrix(self, now: Seconds) -> bool:
-        return (
-            self._dozing
-            and now < self._matrix_due
-            and self._seen is not None
-            and self._scanner.buttons() == self._seen[1:]
-        )
 
     def _scan(self, now: Seconds) -> None:
         contacts = self._scanner.scan()
@@ -149,10 +149,7 @@ class ScanLoop:
             gap = now - self._last_scan
             self._gaps[min(int(gap * 1000), protocol.GAP_BUCKETS - 1)] += 1
             self._longest_gap = max(self._longest_gap, gap)
-        if contacts != self._seen:
-            self._dozing &= self._seen is None
-            self._merged += self._unsent is not None
-            self._seen, self._unsent = contacts, protocol.Change(now, *contacts)
+        self._see(now, contacts)
         self._last_scan = None if self._dozing else now
         self._matrix_due = now + DOZING_MATRIX_PERIOD - DOZING_BUTTON_PERIOD / 2
 
