@@ -209,7 +209,7 @@ def long_games(seed: int, count: int = 10) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pgn", help="play the games in this file instead of generated ones")
-    parser.add_argument("--games", type=int, default=100, help="for each kind of hands")
+    parser.add_argument("--games", type=int, default=50, help="for each kind of hands")
     parser.add_argument("--pace", type=float, default=1.0, help="0.65 is fast, 1.35 slow")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

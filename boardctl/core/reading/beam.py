@@ -73,7 +73,7 @@ class Beam:
     def rivals(self) -> list[Candidate]:
         """The other readings of the same length that fit about as well as the best."""
         best = self.best
-        limit = best.total + costs.DOUBT_WITHIN
+        limit = best.total + best.doubt_margin
         return [
             rival
             for rival in self.candidates
@@ -104,7 +104,7 @@ class Beam:
             if age > FROZEN_AFTER_PLIES:
                 frozen.append(rival)
             elif age <= RECENT_PLIES or behind < (
-                costs.DOUBT_WITHIN
+                best.doubt_margin
                 if rival.line.position == best.line.position
                 else costs.KEPT_LONG_WITHIN
             ):
@@ -206,7 +206,7 @@ class Beam:
 
 def _absorb(reading: Candidate, rival: Candidate, behind: float) -> None:
     """Remember a close rival's moves, now that it is no longer followed."""
-    if behind >= costs.DOUBT_WITHIN or rival.line.digest == reading.line.digest:
+    if behind >= reading.doubt_margin or rival.line.digest == reading.line.digest:
         return
     other: Alternative | None = difference(reading.line, rival.line)
     if other is not None and other not in reading.alternatives:

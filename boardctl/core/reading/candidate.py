@@ -52,6 +52,10 @@ class Candidate:
     def retreated(self) -> bool:
         return self.undoing is not None
 
+    @property
+    def doubt_margin(self) -> float:
+        return costs.DOUBT_WITHIN_AFTER_FAULT if self.has_faults else costs.DOUBT_WITHIN
+
     def is_overdue(self, now: Seconds) -> bool:
         """Whether a press by the player to move is too late to be for their previous move."""
         return self.line.ply == 0 or self.retreated or now - self.acted_at > LATE_PRESS
@@ -59,6 +63,10 @@ class Candidate:
     def wrong(self, switches: Switches) -> Squares:
         """The squares that disagree with this reading and have no excuse."""
         return (self.line.occupied ^ switches.closed) & ~(self.excused | switches.chattering)
+
+    def blames_a_switch(self, switches: Switches) -> bool:
+        """Whether it excuses one that has never worked, which makes a second such less likely."""
+        return bool(self.excused & ~(switches.seen_closed & switches.seen_open))
 
     def since(self, square: chess.Square, switches: Switches) -> Seconds:
         """When a square began to disagree."""

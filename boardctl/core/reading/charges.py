@@ -24,7 +24,7 @@ def charge_change(readings: list[Candidate], change: Change, switches: Switches)
     for reading in readings:
         agrees = reading.line.occupied & bit == is_closed
         if reading.excused & bit:
-            _withdraw_excuse(reading, bit, agrees, was_untried=before <= switches.game_began)
+            _withdraw_excuse(reading, bit, agrees, switches)
         elif agrees:
             is_part_of_takeback = reading.touched & bit and before <= reading.acted_at
             if not is_part_of_takeback:
@@ -85,10 +85,11 @@ def _was_put_down_last(reading: Candidate, bit: Squares) -> bool:
     return reading.line.step is not None and bool(reading.line.step.filled & bit)
 
 
-def _withdraw_excuse(reading: Candidate, bit: Squares, agrees: bool, was_untried: bool) -> None:
+def _withdraw_excuse(reading: Candidate, bit: Squares, agrees: bool, switches: Switches) -> None:
     """The switch works after all."""
+    was_untried = switches.changed_before[bit.bit_length() - 1] <= switches.game_began
     reading.excused ^= bit
-    if was_untried:
+    if was_untried and not reading.blames_a_switch(switches):
         reading.cost += costs.LANDING_UNSEEN - costs.LANDING_UNSEEN_UNTRIED
     if agrees and reading.is_guess and reading.touched & reading.line.occupied & bit:
         reading.is_guess = False

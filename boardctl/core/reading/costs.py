@@ -51,14 +51,14 @@ SLIDE_RESTS: Final = Ramp(0.3, 0.0, 2.0, 2.0)  # on a square along the way
 
 # A part of a move that the switches did not show.
 VICTIM_NEVER_OPENS: Final = 2.3
-LANDING_UNSEEN: Final = 5.0  # off centre, on a switch that has closed in this game
-LANDING_UNSEEN_UNTRIED: Final = 4.0  # on one that has not, and so may be dead
+LANDING_UNSEEN: Final = 4.5  # off centre, on a switch that has closed in this game
+LANDING_UNSEEN_UNTRIED: Final = 3.4  # on one that has not, and so may be dead
 LANDING_UNSEEN_AGAIN: Final = 4.0  # off centre twice running, or the switch has died since
 LIFT_UNSEEN: Final = 10.5  # from a switch that has opened in this game
 LIFT_UNSEEN_UNTRIED: Final = 6.0  # from one that has not, and so may be stuck
-FIRST_FAULT: Final = 1.2  # on top of those, on a board that has shown none so far...
+FIRST_FAULT: Final = 1.7  # on top of those, on a board that has shown none so far...
 FIRST_FAULT_PER_PLY: Final = 0.015  # ...and more the longer it has shown none
-FIRST_FAULT_AT_MOST: Final = 2.8
+FIRST_FAULT_AT_MOST: Final = 3.3
 IGNORES_GAP: Final = 2.5  # while the piece was in the air, one that it attacks came and went
 IGNORES_TRIP: Final = 2.0  # or a switch tripped far from its way
 BROKEN_SWITCH: Final = 0.5  # on a switch that the reading has already paid for
@@ -130,5 +130,6 @@ CHOICE: Final = {
 # How far behind the best a reading may fall.
 KEPT_WITHIN: Final = 12.0
 MOVE_UNDER_WAY: Final = 7.0  # the most that its open squares count towards dropping a reading
-KEPT_LONG_WITHIN: Final = 9.0  # once several moves have followed the point where it differs
+KEPT_LONG_WITHIN: Final = 11.0  # once several moves have followed the point where it differs
 DOUBT_WITHIN: Final = 3.0
+DOUBT_WITHIN_AFTER_FAULT: Final = 4.5  # where the choice of move is all the evidence there is

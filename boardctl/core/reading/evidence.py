@@ -100,7 +100,8 @@ def _weigh_landing(fit: Fit, reading: Candidate, square: Square, switches: Switc
     elif switches.closed & bit:
         fit.landed = max(fit.landed, reading.since(square, switches))
     else:
-        fit.cost += costs.LANDING_UNSEEN if tried else costs.LANDING_UNSEEN_UNTRIED
+        may_be_dead = not tried and not reading.blames_a_switch(switches)
+        fit.cost += costs.LANDING_UNSEEN_UNTRIED if may_be_dead else costs.LANDING_UNSEEN
         fit.excused |= bit
         fit.landing_unseen = True
 
