@@ -100,7 +100,7 @@ def long_traces() -> None:
 
 async def a_thousand_games(data: Path) -> None:
     """The daemon's own core, keeper and screen, fed faster than life."""
-    marks = [100, 1000]
+    marks = [100, 500, 1000]
     async with running_board(Settings(), data, Defects()) as board:
         live, start = board.live, time.monotonic() + 1
         live.tell(do.SetClock("90+30"))

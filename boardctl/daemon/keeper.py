@@ -61,22 +61,25 @@ class Keeper:
         self._wake = threading.Condition()
         self._waiting = Batch()
         self._writing = Batch()
-        self._tickets: list[Future[None]] = []
+        self._ticket: Future[State | None] | None = None
         self._closing = False
         self._trouble: str | None = None
         self._totals: tuple[Match, Tally] | None = None
         self._thread = threading.Thread(target=self._run, name="keeper", daemon=True)
         self._thread.start()
 
-    def submit(self, batch: Batch) -> Future[None]:
-        """The future is done once the disk has taken the batch, or has refused it for now."""
-        ticket: Future[None] = Future()
-        ticket.set_running_or_notify_cancel()
+    def submit(self, batch: Batch) -> Future[State | None]:
+        """The future gives the batch's state once the disk has taken it, or refused it for now.
+
+        Batches that wait together share one future, so a slow disk piles nothing up.
+        """
         with self._wake:
             self._waiting = self._waiting.followed_by(batch)
-            self._tickets.append(ticket)
+            if self._ticket is None:
+                self._ticket = Future()
+                self._ticket.set_running_or_notify_cancel()
             self._wake.notify()
-        return ticket
+            return self._ticket
 
     def unwritten(self) -> list[GameRecord | Match]:
         """Records that are newer than what the database has."""
@@ -97,12 +100,13 @@ class Keeper:
         while not closing:
             with self._wake:
                 patience = RETRY_SECONDS if self._trouble else None
-                self._wake.wait_for(lambda: self._tickets or self._closing, patience)
+                self._wake.wait_for(lambda: self._ticket or self._closing, patience)
                 self._writing, self._waiting = self._writing.followed_by(self._waiting), Batch()
-                tickets, self._tickets, closing = self._tickets, [], self._closing
+                ticket, self._ticket, closing = self._ticket, None, self._closing
+            state = self._writing.state
             self._attempt()
-            for ticket in tickets:
-                ticket.set_result(None)
+            if ticket:
+                ticket.set_result(state)
 
     def _attempt(self) -> None:
         before = self._trouble, self._totals

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -45,6 +46,7 @@ class Live:
         self._unsaved = Batch()
         self._saved: State | None = None  # handed to the keeper
         self._written = state  # and dealt with
+        self._ticket: Future[State | None] | None = None
         self._settled = 0
         self._closed = False
         self._save_timer: asyncio.TimerHandle | None = None
@@ -89,7 +91,7 @@ class Live:
     async def command(self, command: do.UserCommand) -> None:
         """Like `tell`, but also for games that are only stored, and returns once it is saved."""
         self.tell(*self._recall_for(command), command)
-        await asyncio.shield(self._save())
+        await asyncio.wrap_future(self._save())
 
     def close(self) -> bool:
         """Says whether every game is on the disk."""
@@ -188,20 +190,22 @@ class Live:
             self._save_timer.cancel()
         self._save_timer = self._loop.call_later(wait, self._save)
 
-    def _save(self) -> asyncio.Future[None]:
+    def _save(self) -> Future[State | None]:
         if self._save_timer:
             self._save_timer.cancel()
         batch, self._unsaved, self._save_timer = self._unsaved, Batch(), None
         self._saved = state = self._session.core.state()
         batch.state = structs.replace(state, clock=state.clock and state.clock.stopped(self.now()))
         batch.trace, batch.texts = self._session.trace, self._session.take_trace()
-        written = asyncio.wrap_future(self._keeper.submit(batch))
-        written.add_done_callback(lambda _: self._on_written(state))
+        ticket = self._keeper.submit(batch)
+        if ticket is not self._ticket:
+            self._ticket = ticket
+            asyncio.wrap_future(ticket).add_done_callback(self._on_written)
         self._plan_save()
-        return written
+        return ticket
 
-    def _on_written(self, state: State) -> None:
-        self._written = state
+    def _on_written(self, ticket: asyncio.Future[State | None]) -> None:
+        self._written = ticket.result() or self._written
         if not self._closed:
             self._settle()
 
