@@ -23,6 +23,7 @@ ALWAYS_GROWN = 4
 MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to light together
 RECENT_PLIES = 6
 FROZEN_AFTER_PLIES = 80
+MOST_RIVALS = 10  # the closest, offered as doubts
 MOST_ALTERNATIVES = 64
 
 _by_total = attrgetter("total")
@@ -85,7 +86,7 @@ class Beam:
 
     def alternatives(self) -> tuple[Alternative, ...]:
         """The other moves, old and new, that fit about as well as the best reading's."""
-        others = (difference(self.best.line, rival.line) for rival in self.rivals())
+        others = (difference(self.best.line, rival.line) for rival in self.rivals()[:MOST_RIVALS])
         return (*self.best.alternatives, *(other for other in others if other is not None))
 
     def has_unshown_move(self) -> bool:

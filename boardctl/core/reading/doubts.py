@@ -49,7 +49,9 @@ class DoubtList:
         self._played: dict[Alternative, tuple[Line, bool]] = {}  # and whether it has rejoined
 
     def restore(self, doubts: tuple[Doubt, ...]) -> None:
-        self.alternatives = tuple(Alternative(d.ply, m) for d in doubts for m in d.alternatives)
+        self.alternatives = tuple(
+            Alternative(d.ply, m) for d in doubts for m in d.alternatives if m
+        )
         self.lost_plies = frozenset(doubt.ply for doubt in doubts if not doubt.alternatives)
 
     def drop(self, plies: range) -> None:
@@ -72,10 +74,12 @@ class DoubtList:
         played = {}
         found: dict[int, dict[chess.Move, tuple[chess.Move, ...]]] = {}
         for other in sorted(dict.fromkeys(others), key=lambda other: len(other.moves)):
+            if other.moves[0] in found.get(other.ply, ()):
+                continue  # the same choice, combined with another doubt
             result = self._play_out(line, other, shared)
             if result is not None:
                 played[other] = result
-                found.setdefault(other.ply, {}).setdefault(other.moves[0], other.moves)
+                found.setdefault(other.ply, {})[other.moves[0]] = other.moves
         self._line, self._played = line, played
         return [Doubt(ply, tuple(found[ply].values())) for ply in sorted(found)]
 
