@@ -82,7 +82,7 @@ def archive_of(games: int) -> None:
 def games(count: int) -> Iterator[PgnGame]:
     whim = random.Random(count)
     for _ in range(count):
-        yield PgnGame(Setup(), tuple(random_moves(whim, 60)), "1-0")
+        yield PgnGame(Setup(), tuple(random_moves(whim, 40)), "1-0")
 
 
 def long_traces() -> None:

@@ -201,7 +201,7 @@ def test_a_damaged_database_is_set_aside_whole(daemon, damage):
     assert (daemon.data / "games.damaged-1.sqlite").read_bytes() == damaged
     *salvaged, new = stored(daemon.data)
     assert new == "e4 e5"
-    assert len(salvaged) >= {"rubbish": 0, "cut short": 0, "hole": 90, "foreign": 100}[damage]
+    assert len(salvaged) >= {"rubbish": 0, "cut short": 30, "hole": 90, "foreign": 100}[damage]
 
 
 def test_a_newer_database_is_left_alone(tmp_path):

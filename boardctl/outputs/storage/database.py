@@ -33,6 +33,17 @@ MIGRATIONS = (
 )
 SCHEMA_VERSION = len(MIGRATIONS)
 _TABLES = ("matches", "games", "records", "state")
+# After a salvage: every record that can be read is listed, and nothing else is.
+_MAKE_WHOLE = """
+    DELETE FROM records WHERE NOT json_valid(record);
+    DELETE FROM matches WHERE NOT json_valid(record);
+    DELETE FROM games WHERE id NOT IN (SELECT id FROM records);
+    INSERT OR IGNORE INTO games
+        SELECT id, json_extract(record, '$.match'), json_extract(record, '$.date'),
+               json_extract(record, '$.discarded'), NULL FROM records;
+    INSERT OR IGNORE INTO matches
+        SELECT match, '', '', 0, 0, 0, 0, json_object('id', match) FROM games;
+"""
 
 
 class DamagedError(Exception):
@@ -114,4 +125,5 @@ def set_aside(path: Path) -> Path:
                 for row in old.execute(f"SELECT * FROM {table} ORDER BY 1 {order}"):
                     marks = ", ".join("?" * len(row))
                     new.execute(f"INSERT OR IGNORE INTO {table} VALUES ({marks})", row)
+        new.executescript(_MAKE_WHOLE)
     return aside
