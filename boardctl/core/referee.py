@@ -24,8 +24,6 @@ from boardctl.core.variants import Setup
 
 # A flag that falls with pieces in the air waits this long to see whether they are being packed up.
 FLAG_GRACE: Seconds = 3.0
-# Going back further than the last move after an ending is analysis, until it runs this long.
-PLIES_TO_OUTGROW_ANALYSIS = 8
 MAX_WRONG_TO_START_CLOCK = 2
 
 
@@ -54,7 +52,7 @@ class Referee:
         self.ended_at: Seconds | None = None  # of the latest ending
         self.flag_fell_at: Seconds | None = None
         self._flag: _Flag | None = None
-        self._proof: Reading | None = None  # the reading that proved an ending
+        self._proved = False  # the board has shown an ending, and nobody has played on
         self._touched = False  # since the clock was paused
         self._started_by_move = False
         if state.bookmarks.live is not None:
@@ -188,7 +186,7 @@ class Referee:
             self._attach(self._new_game(reading.white_end))
             self._started_by_move = True
         if game := self.game:
-            if self._proof is None or self._plays_on(game, self._proof):
+            if not self._proved or self._plays_on(game):
                 self._follow_play(game, before)
                 self._judge(game)
             self.save()
@@ -302,7 +300,7 @@ class Referee:
         if proved:
             guess = rules.rests_on_a_guess(game.board, proved, game.doubts)
             self._conclude(game, UNKNOWN if guess else proved, game.record.plies[-1].shown_at)
-            self._proof = reading
+            self._proved = True
         elif left:
             rested_at = self.now if reading.disturbed_since is None else reading.disturbed_since
             if not game.record.over or game.record.result != "*":
@@ -312,7 +310,7 @@ class Referee:
             game.change(over=False, result="*", reason=None)
             game.start_clock(self.now)
 
-    def _plays_on(self, game: Game, proof: Reading) -> bool:
+    def _plays_on(self, game: Game) -> bool:
         """After a proved ending: whether the reading has turned into a game that goes on."""
         reading = self.reading
         moves: Moves = reading.moves
@@ -321,10 +319,7 @@ class Referee:
             return shared == len(game.moves) and reading.doubts != game.doubts
         if reading.stage is not Stage.PLAYING or reading.settled <= shared:
             return False
-        analysis = reading.takebacks > proof.takebacks and shared < len(game.moves) - 1
-        if analysis and len(moves) - shared < PLIES_TO_OUTGROW_ANALYSIS:
-            return False
-        self._proof = None
+        self._proved = False
         game.write_moves(moves, self.now)
         game.clock = clock_after(game.record, shared)
         if game.clock:
@@ -349,7 +344,7 @@ class Referee:
     def _close(self, game: Game) -> None:
         self.tracker.close(self.now)
         self.reading = self.tracker.reading
-        if self._proof is None:
+        if not self._proved:
             if self.reading.moves and self.reading.white_end:
                 game.seat_white(self.reading.white_end, keep_seats=self.white_by_seat)
             game.follow(self.reading, self.now)
@@ -374,4 +369,4 @@ class Referee:
             self.book.mark(live=None, last=self.game.record.id)
             self.white_by_seat = False
             self.seed += 1
-        self.game, self._flag, self._proof = None, None, None
+        self.game, self._flag, self._proved = None, None, False
