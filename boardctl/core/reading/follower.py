@@ -194,10 +194,12 @@ class Follower:
                 self._watch_for_analysis(wrong, still)
                 return
             self._ending, beam.floor = None, 0
-        if self._rests.is_unwound(best):
-            self.record.show(best.line)
+        is_unwound = self._rests.is_unwound(best)
+        if is_unwound:
             self.disturbed_since = self._rests.furthest.left_at or self.disturbed_since
             self._rests.last = self._rests.furthest
+        if is_unwound or (best.in_disorder and still < pace.REST and not self._is_shown(best)):
+            self.record.show(self.record.confirmed)  # this may be packing up
             self._watch_for_strays(best, wrong, now)
             return
         self.record.show(best.line)
@@ -217,6 +219,9 @@ class Follower:
             self.stage = Stage.SETTING_UP
         else:
             self.stage = Stage.READY
+
+    def _is_shown(self, reading: Candidate) -> bool:
+        return reading.line.digest == self.record.line.digest
 
     def _settle(self, beam: Beam, wrong: Squares, still: Seconds) -> None:
         best, record = beam.best, self.record

@@ -12,7 +12,7 @@ class Record:
         self.settled = line.ply
         self.takebacks = 0
         self.taken_back_to = 0
-        self._confirmed = line  # the settled moves, kept while another reading flickers by
+        self.confirmed = line  # the settled moves, kept while another reading flickers by
         self._put_back_to: int | None = None
         self.ends_in_guess = False  # withdrawing a guess is no takeback
 
@@ -20,21 +20,21 @@ class Record:
         if line.digest != self.line.digest:
             shared = line.shared_plies(self.line)
             self.moves = self.moves[:shared] + line.moves_after(shared)
-            self.settled = line.shared_plies(self._confirmed)
+            self.settled = line.shared_plies(self.confirmed)
         self.line = line
 
     def note_position(self, line: Line) -> None:
         """The board stands at the end of `line`, which may be short of the settled moves."""
         if (
             not self.ends_in_guess
-            and line.ply < self._confirmed.ply
-            and self._confirmed.extends(line)
+            and line.ply < self.confirmed.ply
+            and self.confirmed.extends(line)
         ):
             self._put_back_to = line.ply
 
     def settle(self, plies: int, *, is_guess: bool = False) -> bool:
         """Settle the first `plies` moves, and say whether that is news."""
-        line, before = self.line.back_to(plies), self._confirmed
+        line, before = self.line.back_to(plies), self.confirmed
         if line.digest == before.digest:
             self._put_back_to = None
             return False
@@ -44,7 +44,7 @@ class Record:
             self.takebacks += 1
             self.taken_back_to = min(self._put_back_to, self.settled)
         self._put_back_to = None
-        self._confirmed, self.settled, self.ends_in_guess = line, line.ply, is_guess
+        self.confirmed, self.settled, self.ends_in_guess = line, line.ply, is_guess
         return True
 
     def replace(self, line: Line) -> None:

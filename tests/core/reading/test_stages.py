@@ -76,6 +76,7 @@ def test_packing_up_may_pass_through_an_earlier_position(bench):
     bench.carry("b4f8 c4c2 c3b1 e6e7 f6g8", pause=0.4)
     bench.wait(12)
     assert bench.reading.disturbed_since is not None
+    assert bench.moves == game
     bench.close()
     assert bench.moves == game
 
