@@ -1,5 +1,6 @@
 """Commands that start the daemon."""
 
+import gc
 import logging
 from pathlib import Path
 
@@ -81,6 +82,7 @@ def run(
             logging.info(
                 "scanning %s; games are in %s", "simulated pins" if simulate else "the board", data
             )
+            gc.freeze()  # a full collection then costs a move no visible delay
             # Only now, so as not to delay the first scan.
             from boardctl.web.page import serving_page
 

@@ -335,7 +335,8 @@ class Referee:
         game, flag = self.game, self._flag
         assert game and flag
         self._close(game)
-        game.write_moves(game.moves[: flag.plies], self.now)
+        if not guess:  # a move that landed after the flag came too late
+            game.write_moves(game.moves[: flag.plies], self.now)
         on_time = rules.flag_ending(game.board, flag.end == game.record.white_end)
         ending = rules.proved_ending(game.board) or (UNKNOWN if guess else on_time)
         self._conclude(game, ending, flag.time)
