@@ -12,6 +12,7 @@ from boardctl.outputs.reports import Json
 from boardctl.web.messages import Streamed
 
 REPEAT_SECONDS = 10  # shows that the connection is alive, and sets the viewer's clocks right
+_OLED_FIRST_SECONDS = 0.004  # writing to many viewers would keep the GIL from the players' frame
 _FRESH_SECONDS = 0.05  # an event states the clocks, so it is shared only briefly
 
 
@@ -19,14 +20,20 @@ class Feed:
     def __init__(self, describe: Callable[[], Json]) -> None:
         self._describe = describe
         self._changed = asyncio.Event()
+        self._waking = False
         self._event = b""
         self._fresh_until = 0.0
 
     def changed(self) -> None:
         """Costs next to nothing: the viewers' own tasks do the work, afterwards."""
         self._fresh_until = 0.0
+        if not self._waking:
+            self._waking = True
+            asyncio.get_running_loop().call_later(_OLED_FIRST_SECONDS, self._wake_viewers)
+
+    def _wake_viewers(self) -> None:
         self._changed.set()
-        self._changed = asyncio.Event()
+        self._changed, self._waking = asyncio.Event(), False
 
     async def stream(self, _: Request) -> Response:
         return Streamed(self._events(), "text/event-stream")
