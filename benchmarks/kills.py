@@ -18,7 +18,7 @@ def main() -> None:
         "kills that lost a settled move, a score or a setting",
         str(sum(bool(losses(*p)) for p in pairs)),
     )
-    show("most time given back to a clock", f"{max(clock_error(*pair) for pair in pairs):.2f} s")
+    show("largest error in a clock", f"{max(clock_error(*pair) for pair in pairs):.2f} s")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from msgspec import structs
 
 from boardctl import paths
 from boardctl.core import commands as do
-from boardctl.core.events import PinEvent, Seconds
+from boardctl.core.events import End, PinEvent, Seconds
 from boardctl.core.records import GameRecord, Match, Tally
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.state import State
@@ -25,7 +25,7 @@ from boardctl.outputs.reports import Json, status_report
 from boardctl.outputs.storage.archive import Archive
 from boardctl.outputs.storage.store import Store
 
-# A settled move, a result and a setting are saved at once. The rest can wait this long.
+# A settled move, a press, a result and a setting are saved at once. The rest can wait this long.
 SAVE_GAME_WITHIN: Seconds = 1.5
 SAVE_TRACE_WITHIN: Seconds = 5.0
 
@@ -175,10 +175,10 @@ class Live:
             or _lasting(state) != _lasting(saved)
             or any(map(_is_filed, changes))
             or (game and self._settled > _plies_in(saved, game))
-            or _is_running(state) != _is_running(saved)
+            or _whose_time_runs(state) != _whose_time_runs(saved)
         ):
             wait = 0.0
-        elif changes or _is_running(state) or state.clock != saved.clock:
+        elif changes or _whose_time_runs(state) or state.clock != saved.clock:
             wait = SAVE_GAME_WITHIN
         elif self._session.has_unwritten_trace:
             wait = SAVE_TRACE_WITHIN
@@ -230,8 +230,8 @@ def _is_filed(change: GameRecord | Match) -> bool:
     return isinstance(change, Match) or change.over
 
 
-def _is_running(state: State) -> bool:
-    return state.clock is not None and state.clock.running
+def _whose_time_runs(state: State) -> End | None:
+    return state.clock.turn if state.clock and state.clock.running else None
 
 
 def _plies_in(state: State, game: GameRecord) -> int:

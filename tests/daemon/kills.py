@@ -93,4 +93,7 @@ def losses(before, after):
 def clock_error(before, after):
     if not (before["playing"] and after["playing"]):
         return 0.0
-    return max(after["clock"]["left"][end] - left for end, left in before["clock"]["left"].items())
+    expected, turn = dict(before["clock"]["left"]), before["clock"]["turn"]
+    if after["clock"]["turn"] != turn:  # a press came between the last status and the kill
+        expected[turn] += int(before["game"]["time_control"].partition("+")[2])
+    return max(abs(after["clock"]["left"][end] - left) for end, left in expected.items())
