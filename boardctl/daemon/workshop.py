@@ -16,6 +16,7 @@ from boardctl import paths
 from boardctl.checkup import calibration, switches, system
 from boardctl.checkup.finding import Finding
 from boardctl.core import commands as do
+from boardctl.core.buttons import Buttons
 from boardctl.core.events import ENDS, START_SQUARES, End, PinEvent, Press, Scan, Squares
 from boardctl.core.reading.view import Faults
 from boardctl.daemon.live import Live
@@ -38,7 +39,8 @@ class Workshop:
         self._task: asyncio.Task[None] | None = None
         self._lease: asyncio.TimerHandle | None = None
         self._watches: list[switches.Watch] = []
-        self._tapping: End | None = None
+        self._buttons = Buttons()
+        self._tapping: End | None = None  # pressed since the question was put
         self._answer: asyncio.Future[End | None] | None = None
         self._moved = asyncio.Event()
         self._outcome: list[Finding] | None = None
@@ -236,9 +238,7 @@ class Workshop:
         self._answer = asyncio.get_running_loop().create_future()
         self._tapping = None
         self._say(text)
-        answer = await self._answer
-        await asyncio.sleep(0.1)  # past the button's bounce
-        return answer
+        return await self._answer
 
     def _reply(self, end: End | None) -> None:
         if self._answer and not self._answer.done():
@@ -249,10 +249,15 @@ class Workshop:
             self._moved.set()
             for watch in self._watches:
                 watch.see(event.closed)
-        elif isinstance(event, Press):
-            self._tapping = event.end
-        elif self._tapping == event.end:
-            self._reply(event.end)
+            return
+        gestures = self._buttons.advance(event.time)
+        for gesture in gestures + self._buttons.edge(
+            event.time, event.end, isinstance(event, Press)
+        ):
+            if gesture.kind == "down":
+                self._tapping = gesture.end
+            elif gesture.kind == "tap" and gesture.end == self._tapping:
+                self._reply(gesture.end)
 
     def _hear_heartbeat(self, beat: Heartbeat) -> None:
         for watch in self._watches:

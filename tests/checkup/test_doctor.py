@@ -54,7 +54,7 @@ def switch_test(hands, board):
 @pytest.mark.parametrize(
     ("defects", "found"),
     [
-        (Defects(), []),
+        (Defects(bounce=0.02), []),
         (
             Defects(dead=chess.BB_E4 | chess.BB_A1, stuck=chess.BB_H8, chattering=chess.BB_C6),
             ["Dead: a1 e4", "Stuck: h8", "Chattering: c6"],
