@@ -125,9 +125,10 @@ def load_settings(path: Path | None) -> Settings:
     if path is None:
         return Settings()
     try:
-        if path.stat().st_size > MAX_SETTINGS_BYTES:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_SETTINGS_BYTES + 1)
+        if len(text) > MAX_SETTINGS_BYTES:
             raise ValueError(f"larger than {MAX_SETTINGS_BYTES // 1024} KiB")
-        text = path.read_text(encoding="utf-8-sig")
         return msgspec.convert(_checked(tomllib.loads(text), Settings, ""), Settings)
     except tomllib.TOMLDecodeError as error:
         # In ASCII, which shows up the curly quotes and no-break spaces of pasted text.

@@ -13,6 +13,7 @@ from boardctl.core.variants import ORTHODOX_START, VARIANT_NAMES, Setup, variant
 from boardctl.errors import BoardctlError
 
 MAX_GAME_CHARACTERS = 1 << 20
+MAX_PLIES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +72,12 @@ class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
         if not move:
             self.handle_error(ValueError("a null move cannot be played on a board"))
         self._moves.append(move)
+
+    def begin_parse_san(self, board: chess.Board, san: str) -> chess.pgn.SkipType | None:
+        if len(self._moves) < MAX_PLIES:
+            return None
+        self.handle_error(ValueError(f"the game is longer than {MAX_PLIES} plies"))
+        return chess.pgn.SKIP
 
     def visit_result(self, result: str) -> None:
         self._tags.setdefault("Result", result)

@@ -83,6 +83,13 @@ def test_a_bad_game_is_named_and_the_next_is_played(bad, message):
     assert message in trace.stderr
 
 
+def test_an_endless_game_is_refused():
+    assert (
+        "longer than 10000 plies"
+        in boardctl("simulate", "-", stdin="Nf3 Nf6 Ng1 Ng8 " * 9000).stderr
+    )
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
