@@ -231,3 +231,11 @@ def test_a_day_without_a_move():
     assert table.session.core.deadline is None
     table.play("Nf3")
     assert (table.sans, table.view.light) == ("e4 e5 Nf3", "on")
+
+
+def test_pieces_handled_before_a_game_begin_none():
+    table = Table("5+3")
+    for square in ("d1", "b7", "g8", "a2"):
+        table.lift(square)
+    table.place("e5", then=10)
+    assert (table.view.screen, table.view.game) == ("setup", None)

@@ -17,6 +17,9 @@ from boardctl.core.reading.strays import apparent_victims, captured_illegally, t
 from boardctl.core.reading.switches import Switches
 
 MOST_WRONG_FOR_A_GUESS = 5
+# Until a game is under way, several missing pieces are being handled, not played unseen.
+OPENING_PLIES = 2
+MOST_UNSEEN_IN_THE_OPENING = 3
 
 
 class Need(Enum):
@@ -63,6 +66,9 @@ def unseen_steps(reading: Candidate, switches: Switches, need: Need, limit: floa
     wrong = reading.wrong(switches)
     spare = limit - reading.cost + reading.refundable
     if spare < 0 or wrong.bit_count() > MOST_WRONG_FOR_A_GUESS:
+        return []
+    unseen = (line.occupied & ~switches.closed) | reading.excused
+    if line.ply <= OPENING_PLIES and unseen.bit_count() > MOST_UNSEEN_IN_THE_OPENING:
         return []
     if captured_illegally(reading, switches):
         return []
