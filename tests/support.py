@@ -227,7 +227,7 @@ class Daemon(Hands):
     def start(self, *arguments, **popen):
         command = [sys.executable, "-m", "boardctl", "run", "--simulate", "--data", self.data]
         self.process = subprocess.Popen([*command, *arguments], **popen)
-        eventually(self._answers)
+        eventually(self.answers)
         return self
 
     def stop(self):
@@ -258,7 +258,7 @@ class Daemon(Hands):
             super().play(san, press, think)
             eventually(lambda: (self.status["game"] or {}).get("plies") == self.board.ply())
 
-    def _answers(self):
+    def answers(self):
         assert self.process.poll() is None, "the daemon did not start"
         try:
             return self.status

@@ -116,7 +116,7 @@ main()
 def test_wall_time_jumping_by_hours_does_not_touch_the_clock(daemon):
     command = ["run", "--simulate", "--data", daemon.data]
     daemon.process = subprocess.Popen([sys.executable, "-c", JUMPING_WALL_CLOCK, *command])
-    eventually(paths.control_socket(daemon.data).exists)
+    eventually(daemon.answers)
     daemon.cli("clock", "60+0")
     before = time.monotonic()
     daemon.play("e4 e5 Nf3", press=True)
