@@ -69,6 +69,10 @@ class Clock(Struct, frozen=True):
     def left(self, end: End, now: Seconds) -> Seconds:
         return round(self.face(end).left_after(self.used(now) if end == self.turn else 0), 3)
 
+    def delay_left(self, now: Seconds) -> Seconds:
+        """Of a simple delay, before this turn starts to cost time."""
+        return max(0.0, self.face(self.turn).delay - self.used(now))
+
     def reaches(self, left: Seconds) -> Seconds | None:
         """When the running side will be down to this much."""
         if self.since is None:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import chess
 import msgspec
 from msgspec.structs import replace
 
@@ -19,6 +18,7 @@ from boardctl.checkup.calibration import calibrated
 from boardctl.core import commands as do
 from boardctl.core import review
 from boardctl.core.events import START_SQUARES, Squares
+from boardctl.core.reading.steps import turned
 from boardctl.core.state import State
 from boardctl.core.timecontrol import spelled
 from boardctl.daemon import control, wall_date
@@ -104,8 +104,7 @@ def _pieces_of(state: State) -> Squares:
     for game in state.games:
         if game.id == state.bookmarks.live:
             occupied = review.board_after(game).occupied
-            turned = chess.flip_horizontal(chess.flip_vertical(occupied))
-            return occupied if game.white_end == "a" else turned
+            return occupied if game.white_end == "a" else turned(occupied)
     return START_SQUARES
 
 

@@ -113,7 +113,7 @@ def _clock_report(view: Snapshot, now: Seconds) -> Json | None:
         "text": {end: clock_text(clock.left(end, now)) for end in ENDS},
         "turn": clock.turn if view.playing else None,
         "running": clock.running,
-        "delay": round(max(0.0, clock.face(clock.turn).delay - clock.used(now)), 3),
+        "delay": round(clock.delay_left(now), 3),
     }
 
 

@@ -68,7 +68,7 @@ def next_change(view: Snapshot, now: Seconds) -> Seconds | None:
     clock = view.clock
     if clock is None or not clock.running:
         return None
-    delay = clock.face(clock.turn).delay - clock.used(now)
+    delay = clock.delay_left(now)
     left = clock.left(clock.turn, now)
     return (delay % 1 if delay > 0 else left % (0.1 if left < LOW_TIME else 1)) + 0.002
 
@@ -199,7 +199,7 @@ def _remark(scene: _Scene) -> str:
     if view.checks:
         given = (view.checks[end != game.white_end] for end, _ in scene.halves)
         remarks.append("checks {}:{}".format(*given))
-    if clock and (delay := clock.face(clock.turn).delay - clock.used(scene.now)) > 0:
+    if clock and (delay := clock.delay_left(scene.now)) > 0:
         remarks.append(f"{'' if remarks else 'delay '}{math.ceil(delay)}s")
     if game.incomplete:
         remarks.append("moves lost")
