@@ -20,7 +20,7 @@ bench: $(VENV)/has-dev-tools
 	for name in reading play page years kills; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 screens: $(VENV)/has-dev-tools
-	$(BIN)/python -m tests.outputs.scenes
+	$(BIN)/python -m tests.display.examples
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "boardctl needs Python 3.11 or later; name one with make PYTHON=python3.11")'

@@ -7,9 +7,9 @@ from pathlib import Path
 import chess
 
 from boardctl import paths
-from boardctl.core.records import GameRecord, Match, Ply, Result
 from boardctl.core.state import Bookmarks, Options, State
-from boardctl.outputs.storage.store import Store
+from boardctl.model.records import GameRecord, Match, Ply, Result
+from boardctl.storage.store import Store
 
 NAMES = ["Alice", "Ben", "Zoë", "Søren", "Mei", "Oleh", *(f"Member {n}" for n in range(34))]
 _RESULTS: tuple[Result, ...] = ("1-0", "0-1", "1/2-1/2")

@@ -19,9 +19,9 @@ from boardctl.cli.client import ask
 # leave for the bus, and the scanner's gaps are counted; `ask(data, "probe")` collects both.
 _PROBED = """
 import collections, os, time, smbus2
-from boardctl.core import machine
+from boardctl.core import core
 from boardctl.daemon import board
-from boardctl.outputs.display.oled import Oled
+from boardctl.devices.display.oled import Oled
 from boardctl.settings import Display
 
 class Bus:

@@ -48,10 +48,10 @@ def _board_process(data: Path, pipe: Connection) -> None:
         async with running_board(Settings(), data, Defects()) as board:
 
             def note() -> None:
-                if (game := board.live.snapshot.game) and not game.over:
+                if (game := board.runner.snapshot.game) and not game.over:
                     shown.setdefault(len(game.plies), time.time())
 
-            board.live.listen(note)
+            board.runner.listen(note)
             async with serving_page(board, Web(port=0)) as site:
                 await site.settled.wait()
                 pipe.send(site.url)

@@ -15,15 +15,13 @@ import chess
 
 from benchmarks.archive_fixture import random_moves
 from benchmarks.harness import quantile, show
+from boardctl.core.core import Core
 from boardctl.core.inputs import Input, Start, Stop
-from boardctl.core.machine import Core
-from boardctl.core.reading.choice import surprise
-from boardctl.core.reading.lines import Line
-from boardctl.core.records import GameRecord
 from boardctl.core.state import Options, State
-from boardctl.core.variants import Setup
 from boardctl.errors import BoardctlError
-from boardctl.inputs.pgn_games import read_games
+from boardctl.formats.pgn_reader import read_games
+from boardctl.model.records import GameRecord
+from boardctl.model.setup import Setup
 from boardctl.replay import replay
 from boardctl.simulator.hands import (
     BLITZ,
@@ -35,6 +33,8 @@ from boardctl.simulator.hands import (
     Performance,
     play_game,
 )
+from boardctl.tracking.choice import surprise
+from boardctl.tracking.lines import Line
 
 Game = tuple[Setup, Sequence[chess.Move]]
 

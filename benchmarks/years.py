@@ -18,10 +18,10 @@ from benchmarks.harness import daemon, scratch, show
 from boardctl.cli import main as boardctl
 from boardctl.core import commands as do
 from boardctl.core.inputs import Order
-from boardctl.core.variants import Setup
 from boardctl.daemon.board import running_board
-from boardctl.inputs.pgn_games import PgnGame
-from boardctl.outputs.recorder import TRACE_HEADING, trace_line
+from boardctl.formats.pgn_reader import PgnGame
+from boardctl.formats.trace import TRACE_HEADING, trace_line
+from boardctl.model.setup import Setup
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.evening import evening
@@ -99,16 +99,16 @@ def long_traces() -> None:
 
 
 async def a_thousand_games(data: Path) -> None:
-    """The daemon's own core, keeper and screen, fed faster than life."""
+    """The daemon's own core, writer and screen, fed faster than life."""
     marks = [100, 500, 1000]
     async with running_board(Settings(), data, Defects()) as board:
-        live, start = board.live, time.monotonic() + 1
-        live.tell(do.SetClock("90+30"))
+        runner, start = board.runner, time.monotonic() + 1
+        runner.tell(do.SetClock("90+30"))
         for step in evening(games(marks[-1]), replace(TIDY, presses_clock=True), seed=2):
             if not isinstance(step, Order):
-                live.feed([replace(step, time=start + step.time)])
+                runner.feed([replace(step, time=start + step.time)])
                 await asyncio.sleep(0)
-            if marks and live.snapshot.match.tally.games >= marks[0]:
+            if marks and runner.snapshot.match.tally.games >= marks[0]:
                 pages = int(Path("/proc/self/statm").read_text().split()[1])
                 show(
                     f"resident after {marks.pop(0)} games",

@@ -35,6 +35,11 @@ def calibration(data: Path) -> Path:
     return data / "calibration.json"
 
 
+def broadcast_mark(data: Path) -> Path:
+    """Holds the round, and the first game that belongs in it."""
+    return data / "broadcast.txt"
+
+
 def traces(data: Path) -> Path:
     return data / "traces"
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from boardctl.core.commands import Recall
+from boardctl.core.core import Core
 from boardctl.core.inputs import Input, Order, Start, Stop
-from boardctl.core.machine import Core
-from boardctl.core.records import GameRecord, Match
 from boardctl.core.state import State
 from boardctl.errors import BoardctlError
+from boardctl.model.records import GameRecord, Match
 
 
 def replay(inputs: Iterable[Input]) -> Iterator[tuple[GameRecord, Match]]:

@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from boardctl.core.timecontrol import spelled
 from boardctl.errors import BoardctlError
+from boardctl.model.time_control import spelled
 
 MAX_SETTINGS_BYTES = 64 * 1024
 I2C_PINS = (2, 3)
@@ -42,12 +42,12 @@ class Display(Struct, frozen=True):
     address: Annotated[int, Meta(ge=0x03, le=0x77)] = 0x3C
 
 
-class Buzzer(Struct, frozen=True):
+class BuzzerSettings(Struct, frozen=True):
     fitted: bool = True  # harmless when it is not: the pin drives nothing
     pin: Gpio = 18
 
 
-class Clock(Struct, frozen=True):
+class ClockSettings(Struct, frozen=True):
     presets: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
     trust_date: bool = False  # for a Pi with a battery-backed clock and no network
 
@@ -95,8 +95,8 @@ class Broadcast(Struct, frozen=True):
 class Settings(Struct, frozen=True):
     wiring: Wiring = Wiring()
     display: Display = Display()
-    buzzer: Buzzer = Buzzer()
-    clock: Clock = Clock()
+    buzzer: BuzzerSettings = BuzzerSettings()
+    clock: ClockSettings = ClockSettings()
     web: Web = Web()
     broadcast: Broadcast = Broadcast()
 

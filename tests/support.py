@@ -11,11 +11,11 @@ from click.testing import CliRunner
 
 from boardctl.cli import main
 from boardctl.cli.client import NotRunningError, ask
-from boardctl.core.events import OTHER_END, START_SQUARES, Press, Release, Scan
-from boardctl.core.records import Match
 from boardctl.core.state import Options, State
-from boardctl.daemon.session import Session
-from boardctl.inputs.trace import read_trace
+from boardctl.daemon.traced_core import TracedCore
+from boardctl.formats.trace import read_trace
+from boardctl.model.events import OTHER_END, START_SQUARES, Press, Release, Scan
+from boardctl.model.records import Match
 from boardctl.replay import replay
 from boardctl.simulator.rig import Rig
 
@@ -126,7 +126,7 @@ class Table(Hands):
         self.traced = {}  # each game before any correction made during a later trace
         self._played_in = {}
         state = State(Options(clock, **options), matches=(Match(1, players),))
-        self.session = Session(state, 0.0, trace=1)
+        self.session = TracedCore(state, 0.0, trace=1)
         self.wait(2)
 
     @property

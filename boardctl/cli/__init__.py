@@ -41,7 +41,7 @@ class _Boardctl(click.Group):
 @click.group(cls=_Boardctl, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="boardctl", message="%(prog)s %(version)s")
 def main() -> None:
-    """A reed-switch chess board, clock and match scorekeeper.
+    """A reed-switch chess board, clock and match scorewriter.
 
     To see it work without a board, run `boardctl demo`. The exit status is 0 for success, 1 for a
     failure and 2 for wrong usage.

@@ -19,9 +19,9 @@ def backup(file: Path | None, settings_file: Path | None, data: Path) -> None:
     The board may keep running. FILE must be new, and is named after the time if left out. Paired
     phones and the Lichess token are not saved.
     """
-    from boardctl.checkup.calibration import calibrated
-    from boardctl.outputs.backup import write_backup
+    from boardctl.devices.diagnostics.calibration import calibrated
     from boardctl.settings import load_settings
+    from boardctl.storage.backup import write_backup
 
     file = file or Path(f"boardctl-{datetime.now():%Y%m%d-%H%M%S}.zip")
     settings = calibrated(load_settings(settings_file), paths.calibration(data))
@@ -37,8 +37,8 @@ def restore(file: Path, data: Path) -> None:
 
     Stop the board first. The games that are there now are set aside, not deleted.
     """
-    from boardctl.daemon.lock import sole_use_of
-    from boardctl.outputs.restore import restore_backup
+    from boardctl.storage.lock import sole_use_of
+    from boardctl.storage.restore import restore_backup
 
     with sole_use_of(data):
         restored = restore_backup(file, data)

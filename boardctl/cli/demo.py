@@ -17,14 +17,14 @@ from boardctl.cli import terminal
 from boardctl.cli.common import standing
 from boardctl.core import commands as do
 from boardctl.daemon.board import Board, running_board
-from boardctl.daemon.performer import perform
-from boardctl.inputs.pgn_games import PgnGame, read_games
-from boardctl.outputs.pgn import game_pgn
-from boardctl.outputs.storage.archive import Archive, Search
+from boardctl.daemon.script_player import play_script
+from boardctl.formats.pgn_reader import PgnGame, read_games
+from boardctl.formats.pgn_writer import game_pgn
 from boardctl.settings import Settings, Web
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.evening import evening
 from boardctl.simulator.hands import TIDY, set_up_again
+from boardctl.storage.archive import Archive, Search
 from boardctl.web.page import serving_page
 
 _HANDS = replace(TIDY, pace=0.3, think=0.1, presses_clock=True)
@@ -37,26 +37,26 @@ async def play_demo() -> None:
     games = [game for game in read_games(StringIO(match), "demo") if isinstance(game, PgnGame)]
     with tempfile.TemporaryDirectory(prefix="boardctl-demo-") as folder:
         async with running_board(Settings(), Path(folder), Defects()) as board:
-            await board.live.command(do.NamePlayers("Alice", "Ben"))
-            await board.live.command(do.SetClock("3+2"))
+            await board.runner.command(do.NamePlayers("Alice", "Ben"))
+            await board.runner.command(do.SetClock("3+2"))
             showing = asyncio.create_task(_show(board))
-            await perform(board, evening(games, _HANDS, seed=1))
+            await play_script(board, evening(games, _HANDS, seed=1))
             showing.cancel()
             with Archive(paths.database(Path(folder))) as archive:
                 click.echo(
                     "\n" + "".join(game_pgn(*each) for each in archive.games(Search())), nl=False
                 )
-            click.echo(standing(board.live.status()["match"]))
+            click.echo(standing(board.runner.status()["match"]))
             if sys.stdin.isatty() and sys.stdout.isatty() and not board.stop.is_set():
                 await _offer_the_board(board)
 
 
 async def _offer_the_board(board: Board) -> None:
     async with serving_page(board, Web(port=0)) as site:
-        await perform(board, set_up_again(board.scanning.pieces, 0, seed=1, pace=0.1))
+        await play_script(board, set_up_again(board.scanning.pieces, 0, seed=1, pace=0.1))
         # One person with a mouse plays both sides, and should not have to press the clock too.
-        await board.live.command(do.SetOptions(switch_on_move=True))
-        await board.live.command(do.SetClock("15+10"))
+        await board.runner.command(do.SetOptions(switch_on_move=True))
+        await board.runner.command(do.SetClock("15+10"))
         await site.settled.wait()
         if site.url:
             click.echo(f"\nNow try it yourself: open {site.url}#/try\nCtrl-C ends the demo.")
@@ -67,7 +67,7 @@ async def _show(board: Board) -> None:
     """A terminal gets a moving picture. Anything else gets one for each new screen."""
     shown: object = None
     while True:
-        view = board.live.snapshot
+        view = board.runner.snapshot
         await asyncio.sleep(_FRAME_SECONDS)  # which also gives the OLED time to draw it
         if sys.stdout.isatty():
             if shown != (shown := (board.oled.frame, view.fen)):
@@ -77,7 +77,7 @@ async def _show(board: Board) -> None:
 
 
 def _picture(board: Board) -> list[str]:
-    view = board.live.snapshot
+    view = board.runner.snapshot
     oled = terminal.oled_lines(board.oled.frame)
     pieces = terminal.board_lines(view.fen)
     switches = terminal.switch_lines(view.closed)

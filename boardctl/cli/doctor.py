@@ -110,9 +110,9 @@ def _a_daemon(data: Path, settings_file: Path | None, simulate: bool) -> Iterato
 def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> Any:
     import msgspec
 
-    from boardctl.checkup import system
-    from boardctl.checkup.finding import Finding
-    from boardctl.inputs.pins import open_pins
+    from boardctl.devices.diagnostics import system
+    from boardctl.devices.diagnostics.finding import Finding
+    from boardctl.devices.pins import open_pins
     from boardctl.settings import load_settings
 
     settings = load_settings(settings_file)

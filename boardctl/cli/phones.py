@@ -54,7 +54,7 @@ def revoke(id: str | None, everything: bool, data: Path) -> None:
     try:
         ask(data, "revoke", id)
     except NotRunningError:
-        from boardctl.daemon.lock import sole_use_of
+        from boardctl.storage.lock import sole_use_of
         from boardctl.web.phones import Phones
 
         with sole_use_of(data):

@@ -18,7 +18,7 @@ from boardctl.cli.common import (
 )
 
 if TYPE_CHECKING:
-    from boardctl.outputs.storage.archive import Archive, Search
+    from boardctl.storage.archive import Archive, Search
 
 PAGE = 50
 _COLUMNS = ("id", "date", "match", "round", "white", "black", "result", "plies")
@@ -32,20 +32,20 @@ all_option = click.option("--all", "everything", is_flag=True, help=f"Not just t
 
 
 def _archive(data: Path) -> "Archive":
-    from boardctl.outputs.storage.archive import Archive
+    from boardctl.storage.archive import Archive
 
     return click.get_current_context().with_resource(Archive(paths.database(data)))
 
 
 def _search(since: datetime | None, until: datetime | None, **others: Any) -> "Search":
-    from boardctl.outputs.storage.archive import Search
+    from boardctl.storage.archive import Search
 
     first, last = (day.date().isoformat() if day else None for day in (since, until))
     return Search(since=first, until=last, **others)
 
 
 def _print_games(archive: "Archive", search: "Search", everything: bool) -> None:
-    from boardctl.outputs.reports import game_row
+    from boardctl.formats.reports import game_row
 
     games = archive.games(search) if everything else reversed(archive.latest(search, PAGE))
     table = [[*map(str.title, _COLUMNS), ""]]
@@ -73,7 +73,7 @@ def _print_games(archive: "Archive", search: "Search", everything: bool) -> None
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for every game.")
 def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
     """List the games."""
-    from boardctl.outputs.reports import game_row
+    from boardctl.formats.reports import game_row
 
     archive, search = _archive(data), _search(**filters)
     if as_json:
@@ -94,7 +94,7 @@ def score(
     match: int | None, list_matches: bool, everything: bool, as_csv: bool, data: Path, as_json: bool
 ) -> None:
     """Print the match table."""
-    from boardctl.outputs import reports
+    from boardctl.formats import reports
 
     if as_csv and (as_json or list_matches):
         raise click.UsageError("--csv goes with neither --json nor --matches")
@@ -137,8 +137,8 @@ def export(
     """Write games as PGN: all of them, or those chosen."""
     import json
 
-    from boardctl.outputs.pgn import game_pgn
-    from boardctl.outputs.reports import game_report
+    from boardctl.formats.pgn_writer import game_pgn
+    from boardctl.formats.reports import game_report
 
     archive, search = _archive(data), _search(**filters)
     if search.match:

@@ -150,7 +150,7 @@ def variant(name: str, position: int | None, data: Path, as_json: bool) -> None:
     NAME is standard, chess960, threecheck or kingofthehill. Chess960 draws a position for each
     game unless you give its number.
     """
-    from boardctl.core.variants import variant_named
+    from boardctl.model.setup import variant_named
 
     _order(data, as_json, "variant", variant=variant_named(name), position=position)
 
@@ -166,7 +166,7 @@ def result(outcome: str, game: int | None, data: Path, as_json: bool) -> None:
     OUTCOME is the winner's name, 1-0, 0-1, draw, or * for unknown. A game in play is ended.
     """
     from boardctl import paths
-    from boardctl.outputs.storage.archive import Archive, folded
+    from boardctl.storage.archive import Archive, folded
 
     names = ask(data, "status")["match"]["players"]
     if game is not None:

@@ -88,10 +88,10 @@ def run(
 
             await stack.enter_async_context(serving_page(board, web, lan=lan))
             if games:
-                from boardctl.daemon.performer import perform
+                from boardctl.daemon.script_player import play_script
                 from boardctl.simulator.evening import HANDS, evening
 
-                await perform(board, evening(games, HANDS[hands], seed))
+                await play_script(board, evening(games, HANDS[hands], seed))
             await board.stop.wait()
 
     asyncio.run(serve())

@@ -3,7 +3,7 @@
 import chess
 from PIL import Image
 
-from boardctl.core.events import Squares
+from boardctl.model.events import Squares
 
 # Braille has two by four dots to a character: (x, y) for each bit.
 _DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))

@@ -10,7 +10,7 @@ from boardctl.cli.common import complain, open_text, print_json, with_progress
 from boardctl.errors import BoardctlError
 
 if TYPE_CHECKING:
-    from boardctl.inputs.pgn_games import PgnGame
+    from boardctl.formats.pgn_reader import PgnGame
 
 hands_option = click.option(
     "--hands",
@@ -30,9 +30,9 @@ def replay(files: tuple[str, ...], as_json: bool) -> None:
 
     A file of - is standard input. A bad file does not stop the others, but the exit status is 1.
     """
-    from boardctl.inputs.trace import read_trace
-    from boardctl.outputs.pgn import game_pgn
-    from boardctl.outputs.reports import game_report
+    from boardctl.formats.pgn_writer import game_pgn
+    from boardctl.formats.reports import game_report
+    from boardctl.formats.trace import read_trace
     from boardctl.replay import replay
 
     failed = False
@@ -53,7 +53,7 @@ def replay(files: tuple[str, ...], as_json: bool) -> None:
 
 def games_in(files: Sequence[str], errors: list[BoardctlError]) -> Iterator["PgnGame"]:
     """The good games. Each bad game or file is reported, and added to `errors`."""
-    from boardctl.inputs.pgn_games import read_games
+    from boardctl.formats.pgn_reader import read_games
 
     def found_in(name: str) -> Iterator["PgnGame | BoardctlError"]:
         try:
@@ -85,7 +85,7 @@ def simulate(files: tuple[str, ...], hands: str, seed: int, limit: int | None) -
     """
     from itertools import islice
 
-    from boardctl.outputs.recorder import TRACE_HEADING, trace_line
+    from boardctl.formats.trace import TRACE_HEADING, trace_line
     from boardctl.simulator.evening import HANDS, evening
     from boardctl.simulator.rig import scanned
 

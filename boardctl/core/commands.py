@@ -7,8 +7,8 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from boardctl.core.records import GameRecord, Match, Player, Result
-from boardctl.core.variants import StartNumber, Variant
+from boardctl.model.records import GameRecord, Match, Player, Result
+from boardctl.model.setup import StartNumber, Variant
 
 Id: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
 

@@ -3,12 +3,12 @@
 import chess
 from msgspec.structs import replace
 
-from boardctl.core import review
-from boardctl.core.clock import Clock, Face
-from boardctl.core.events import OTHER_END, End, Seconds
-from boardctl.core.reading.view import Doubt, Reading
-from boardctl.core.records import DoubtRecord, GameRecord, Ply
-from boardctl.core.timecontrol import allowance_of
+from boardctl.model import amend
+from boardctl.model.clock import Clock, Face
+from boardctl.model.events import OTHER_END, End, Seconds
+from boardctl.model.records import DoubtRecord, GameRecord, Ply
+from boardctl.model.time_control import allowance_of
+from boardctl.tracking.view import Doubt, Reading
 
 Moves = tuple[chess.Move, ...]
 
@@ -39,8 +39,8 @@ class Game:
     def __init__(self, record: GameRecord, clock: Clock | None) -> None:
         self.record = record
         self.clock = clock
-        self.board = review.board_after(record)
-        self.moves: Moves = review.moves_of(record)
+        self.board = amend.board_after(record)
+        self.moves: Moves = amend.moves_of(record)
         self.doubts = tuple(
             Doubt(
                 doubt.ply,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from boardctl.core.commands import Command
-from boardctl.core.events import PinEvent, Seconds
 from boardctl.core.state import State
+from boardctl.model.events import PinEvent, Seconds
 
 
 @dataclass(frozen=True, slots=True)

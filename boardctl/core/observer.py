@@ -1,12 +1,12 @@
 """Takes the picture of the game that snapshots are made from."""
 
-from boardctl.core import review, rules
-from boardctl.core.events import START_SQUARES
 from boardctl.core.game import clock_after
-from boardctl.core.records import GameRecord, Ply, Reason
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot
-from boardctl.core.variants import Setup
+from boardctl.model import amend, rules
+from boardctl.model.events import START_SQUARES
+from boardctl.model.records import GameRecord, Ply, Reason
+from boardctl.model.setup import Setup
 
 
 class Observer:
@@ -60,7 +60,7 @@ class Observer:
         key = (game.setup, game.plies) if game else (self._referee.setup, ())
         if key != self._described:
             live = self._referee.game
-            board = live.board if live else review.board_after(game) if game else key[0].board()
+            board = live.board if live else amend.board_after(game) if game else key[0].board()
             self._described = key
             self._position = board.fen(), rules.checks_given(board), rules.draw_claim(board)
         return self._position

@@ -6,13 +6,13 @@ import chess
 from msgspec.structs import asdict, replace
 
 from boardctl.core import commands as do
-from boardctl.core import review, rules
 from boardctl.core.game import Game
-from boardctl.core.records import DRAW, UNNAMED, GameRecord, Result, clean_names
 from boardctl.core.referee import Referee
-from boardctl.core.rules import UNKNOWN, Ending
-from boardctl.core.timecontrol import NO_CLOCK, PRESETS, spelled
 from boardctl.errors import BoardctlError
+from boardctl.model import amend, rules
+from boardctl.model.records import DRAW, UNNAMED, GameRecord, Result, clean_names
+from boardctl.model.rules import UNKNOWN, Ending
+from boardctl.model.time_control import NO_CLOCK, PRESETS, spelled
 
 OWN_CONTROLS_KEPT = 5
 _STOCK_CONTROLS = {NO_CLOCK}.union(*PRESETS.values())
@@ -178,7 +178,7 @@ def _discard(referee: Referee, record: GameRecord) -> None:
 
 
 def _amend(referee: Referee, record: GameRecord, command: do.Amend) -> None:
-    amended = review.amended(record, command.ply, command.line)
+    amended = amend.amended(record, command.ply, command.line)
     if referee.playing and _is_live(referee, record):
         plies = amended.plies[command.ply - 1 :][: len(command.line)]
         line = tuple(chess.Move.from_uci(ply.uci) for ply in plies)

@@ -10,17 +10,17 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from boardctl.core import rules
-from boardctl.core.clock import Clock
-from boardctl.core.events import OTHER_END, START_SQUARES, End, Seconds, Squares
 from boardctl.core.game import Game, Moves, clock_after, common_plies
-from boardctl.core.reading.tracker import Tracker
-from boardctl.core.reading.view import Faults, Reading, Stage
-from boardctl.core.records import GameRecord
-from boardctl.core.rules import UNKNOWN, Ending
 from boardctl.core.scorebook import Scorebook
 from boardctl.core.state import State
-from boardctl.core.variants import Setup
+from boardctl.model import rules
+from boardctl.model.clock import Clock
+from boardctl.model.events import OTHER_END, START_SQUARES, End, Seconds, Squares
+from boardctl.model.records import GameRecord
+from boardctl.model.rules import UNKNOWN, Ending
+from boardctl.model.setup import Setup
+from boardctl.tracking.tracker import Tracker
+from boardctl.tracking.view import Faults, Reading, Stage
 
 # A flag that falls with pieces in the air waits this long to see whether they are being packed up.
 FLAG_GRACE: Seconds = 3.0
@@ -298,7 +298,7 @@ class Referee:
         settled = left or reading.settled == len(game.moves)
         proved = rules.proved_ending(game.board) if settled else None
         if proved:
-            guess = rules.rests_on_a_guess(game.board, proved, game.doubts)
+            guess = rules.rests_on_a_guess(game.board, proved, game.record.doubts)
             self._conclude(game, UNKNOWN if guess else proved, game.record.plies[-1].shown_at)
             self._proved = True
         elif left:

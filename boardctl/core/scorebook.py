@@ -5,9 +5,9 @@ Older games live in storage only, so the cost of a match does not grow with its 
 
 from msgspec.structs import replace
 
-from boardctl.core.records import UNNAMED, GameRecord, Match
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import BoardctlError
+from boardctl.model.records import UNNAMED, GameRecord, Match
 
 RECENT_MATCHES = 8
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about

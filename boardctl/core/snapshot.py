@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from boardctl.core.clock import Clock
-from boardctl.core.events import End, Seconds, Squares
-from boardctl.core.reading.view import Faults
-from boardctl.core.records import GameRecord, Match, Player, Reason
 from boardctl.core.state import Options
-from boardctl.core.variants import Setup
+from boardctl.model.clock import Clock
+from boardctl.model.events import End, Seconds, Squares
+from boardctl.model.records import GameRecord, Match, Player, Reason
+from boardctl.model.setup import Setup
+from boardctl.tracking.view import Faults
 
 Panel: TypeAlias = Literal["table", "doctor", "pairing", "off"]
 """A screen that is opened from the menu and stays until it is left."""

@@ -2,14 +2,14 @@
 
 from msgspec import Struct
 
-from boardctl.core import review
-from boardctl.core.clock import Clock
-from boardctl.core.events import ENDS, Squares
-from boardctl.core.reading.view import Faults
-from boardctl.core.records import GameRecord, Match
-from boardctl.core.timecontrol import NO_CLOCK, allowances
-from boardctl.core.variants import StartNumber, Variant
 from boardctl.errors import BoardctlError
+from boardctl.model import amend
+from boardctl.model.clock import Clock
+from boardctl.model.events import ENDS, Squares
+from boardctl.model.records import GameRecord, Match
+from boardctl.model.setup import StartNumber, Variant
+from boardctl.model.time_control import NO_CLOCK, allowances
+from boardctl.tracking.view import Faults
 
 
 class Options(Struct, frozen=True):
@@ -64,7 +64,7 @@ class State(Struct, frozen=True, omit_defaults=True):
             allowances(self.options.time_control)
             for game in self.games:
                 allowances(game.time_control)
-                review.check(game)
+                amend.check(game)
             if self.clock and not all(allowances(self.clock.face(end).control) for end in ENDS):
                 raise ValueError("the clock has no time control")
         except BoardctlError as error:

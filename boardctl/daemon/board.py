@@ -14,26 +14,26 @@ import msgspec
 from msgspec.structs import replace
 
 from boardctl import paths
-from boardctl.checkup.calibration import calibrated
 from boardctl.core import commands as do
-from boardctl.core import review
-from boardctl.core.events import START_SQUARES, Squares
-from boardctl.core.reading.steps import turned
 from boardctl.core.state import State
-from boardctl.core.timecontrol import spelled
 from boardctl.daemon import control, wall_date
-from boardctl.daemon.live import Live
-from boardctl.daemon.lock import sole_use_of
+from boardctl.daemon.core_runner import CoreRunner
+from boardctl.daemon.diagnostics import Diagnostics
 from boardctl.daemon.notify import notify
 from boardctl.daemon.scanning import Scanning
-from boardctl.daemon.workshop import Workshop
+from boardctl.devices.diagnostics.calibration import calibrated
+from boardctl.devices.display.oled import Oled
 from boardctl.errors import BoardctlError
-from boardctl.inputs.trace import read_pin_event
-from boardctl.outputs.display.oled import Oled
-from boardctl.outputs.reports import Json
-from boardctl.outputs.storage.store import Store
+from boardctl.formats.reports import Json
+from boardctl.formats.trace import read_pin_event
+from boardctl.model import amend
+from boardctl.model.events import START_SQUARES, Squares
+from boardctl.model.time_control import spelled
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
+from boardctl.storage.lock import sole_use_of
+from boardctl.storage.store import Store
+from boardctl.tracking.steps import turned
 
 log = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ class Board:
     """What the page, the doctor and the demo build on."""
 
     settings: Settings
-    live: Live
+    runner: CoreRunner
     scanning: Scanning
     oled: Oled
     handlers: dict[str, control.Handler] = field(default_factory=dict)  # for the command line
@@ -77,22 +77,22 @@ async def running_board(
             calibrated(settings, paths.calibration(data)), defects, _pieces_of(state)
         )
         stack.callback(scanning.close)
-        live = Live(data, store, state, stop)
-        stack.callback(_save_at_the_end, live, scanning)
-        scanning.attach(live)
+        runner = CoreRunner(data, store, state, stop)
+        stack.callback(_save_at_the_end, runner, scanning)
+        scanning.attach(runner)
         await scanning.first_scan
 
-        oled = Oled(None if defects else settings.display, live.now)
+        oled = Oled(None if defects else settings.display, runner.now)
         stack.callback(oled.close)
-        live.listen(lambda: oled.show(live.snapshot, live.notices))
-        oled.show(live.snapshot, live.notices)
+        runner.listen(lambda: oled.show(runner.snapshot, runner.notices))
+        oled.show(runner.snapshot, runner.notices)
 
-        board = Board(settings, live, scanning, oled, stop=stop)
+        board = Board(settings, runner, scanning, oled, stop=stop)
         stack.callback(asyncio.create_task(_keep_date(board)).cancel)
         _power_off_when_asked(board)
-        workshop = Workshop(settings, live, scanning, oled)
-        stack.callback(workshop.close)
-        board.handlers |= _basic_handlers(board) | workshop.handlers
+        diagnostics = Diagnostics(settings, runner, scanning, oled)
+        stack.callback(diagnostics.close)
+        board.handlers |= _basic_handlers(board) | diagnostics.handlers
         await stack.enter_async_context(control.serving(paths.control_socket(data), board.handlers))
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")
@@ -103,29 +103,29 @@ def _pieces_of(state: State) -> Squares:
     """Simulated pieces stay where they were across a restart, as real ones do."""
     for game in state.games:
         if game.id == state.bookmarks.live:
-            occupied = review.board_after(game).occupied
+            occupied = amend.board_after(game).occupied
             return occupied if game.white_end == "a" else turned(occupied)
     return START_SQUARES
 
 
-def _save_at_the_end(live: Live, scanning: Scanning) -> None:
+def _save_at_the_end(runner: CoreRunner, scanning: Scanning) -> None:
     scanning.close()
-    saved = live.close()
-    if live.failure:
-        raise live.failure
+    saved = runner.close()
+    if runner.failure:
+        raise runner.failure
     if not saved:
-        raise BoardctlError(f"the latest changes could not be saved in {live.data}")
+        raise BoardctlError(f"the latest changes could not be saved in {runner.data}")
 
 
 def _basic_handlers(board: Board) -> dict[str, control.Handler]:
-    live = board.live
+    runner = board.runner
 
     async def status(_: Any) -> Json:
-        return live.status()
+        return runner.status()
 
     async def command(fields: Any) -> Json:
-        await live.command(msgspec.convert(fields, do.UserCommand))
-        return live.status()
+        await runner.command(msgspec.convert(fields, do.UserCommand))
+        return runner.status()
 
     async def simulate(line: Any) -> None:
         if not board.simulated:
@@ -140,7 +140,7 @@ async def _keep_date(board: Board) -> None:
     while True:
         date = wall_date.today(trusted=board.simulated or board.settings.clock.trust_date)
         if date != known:
-            board.live.tell(do.SetDate(known := date))
+            board.runner.tell(do.SetDate(known := date))
         await asyncio.sleep(DATE_CHECK_SECONDS)
 
 
@@ -158,14 +158,14 @@ def _power_off_when_asked(board: Board) -> None:
             failed = True
         if failed:
             log.error("`systemctl poweroff` failed; `boardctl doctor` checks the permission")
-            board.live.announce(power_off_failed=True)
+            board.runner.announce(power_off_failed=True)
 
     def on_change() -> None:
         nonlocal task
-        if board.live.snapshot.screen != "off":
+        if board.runner.snapshot.screen != "off":
             task = None
-            board.live.announce(power_off_failed=False)
+            board.runner.announce(power_off_failed=False)
         elif task is None:
             task = asyncio.create_task(power_off())
 
-    board.live.listen(on_change)
+    board.runner.listen(on_change)

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 import msgspec
 
-from boardctl.core.events import START_SQUARES, PinEvent, Press, Release, Scan, Squares
 from boardctl.daemon import scan_protocol as protocol
 from boardctl.daemon.scan_protocol import Heartbeat
+from boardctl.devices.buzzer import Pattern
 from boardctl.errors import BoardctlError
-from boardctl.outputs.buzzer import Pattern
+from boardctl.model.events import START_SQUARES, PinEvent, Press, Release, Scan, Squares
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
 

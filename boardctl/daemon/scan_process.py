@@ -16,12 +16,12 @@ from collections import Counter, deque
 
 import msgspec
 
-from boardctl.core.events import Press, Release, Scan, Seconds, Squares
 from boardctl.daemon import scan_protocol as protocol
+from boardctl.devices.buzzer import Buzzer
+from boardctl.devices.pins import claim_input, open_pins
+from boardctl.devices.scanner import Scanner
 from boardctl.errors import BoardctlError
-from boardctl.inputs.pins import claim_input, open_pins
-from boardctl.inputs.scanner import Scanner
-from boardctl.outputs.buzzer import Buzzer
+from boardctl.model.events import Press, Release, Scan, Seconds, Squares
 from boardctl.settings import I2C_PINS
 from boardctl.simulator.matrix import SimulatedMatrix
 

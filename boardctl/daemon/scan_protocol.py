@@ -6,8 +6,8 @@ from typing import Any, Generic, TypeAlias, TypeVar
 import msgspec
 from msgspec import Struct
 
-from boardctl.core.events import End, Seconds, Squares
-from boardctl.outputs.buzzer import Pattern
+from boardctl.devices.buzzer import Pattern
+from boardctl.model.events import End, Seconds, Squares
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
 

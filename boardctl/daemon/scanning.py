@@ -5,12 +5,12 @@ import logging
 from collections.abc import Callable
 
 from boardctl.core import commands as do
-from boardctl.core.events import End, PinEvent, Press, Release, Scan, Squares
 from boardctl.core.snapshot import Alarm
-from boardctl.daemon.live import Live
+from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.notify import notify
 from boardctl.daemon.scan_link import Heartbeat, ScanLink
 from boardctl.errors import BoardctlError
+from boardctl.model.events import End, PinEvent, Press, Release, Scan, Squares
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
 
@@ -36,11 +36,11 @@ class Scanning:
         self._beat = asyncio.Event()
         self._sounded: Alarm | None = None
 
-    def attach(self, live: Live) -> None:
+    def attach(self, runner: CoreRunner) -> None:
         assert self.link
-        self._live = live
-        live.catch_up = self._read
-        live.listen(self._follow_snapshot)
+        self._runner = runner
+        runner.catch_up = self._read
+        runner.listen(self._follow_snapshot)
         self._loop.add_reader(self.link.fileno(), self._read)
 
     def simulate(self, event: PinEvent) -> None:
@@ -80,10 +80,10 @@ class Scanning:
             self._fail(error)
             return
         if events := [report for report in reports if not isinstance(report, Heartbeat)]:
-            self._live.feed(events)
+            self._runner.feed(events)
             for event in events:
                 self._pass_on(event)
-            self._live.announce(scanner=None)
+            self._runner.announce(scanner=None)
             if not self.first_scan.done():
                 self.first_scan.set_result(None)
         for report in reports:
@@ -108,23 +108,23 @@ class Scanning:
         if not self.first_scan.done():
             self.first_scan.set_exception(error)
             return
-        live = self._live
-        if live.notices.scanner != str(error):
+        runner = self._runner
+        if runner.notices.scanner != str(error):
             log.error("%s; restarting the scanner", error)
-        live.announce(scanner=str(error))
+        runner.announce(scanner=str(error))
         self._let_go_of_the_buttons()
         # Nobody can press a button now, so nobody's time may run.
-        if live.snapshot.clock and live.snapshot.clock.running:
-            live.tell(do.Pause())
+        if runner.snapshot.clock and runner.snapshot.clock.running:
+            runner.tell(do.Pause())
         self._retry = self._loop.call_later(RESTART_SECONDS, self.restart, self.settings)
 
     def _let_go_of_the_buttons(self) -> None:
         """A new scanner reports only those that are down."""
         held, self.buttons_down = self.buttons_down, set()
-        self._live.feed([Release(self._loop.time(), end) for end in sorted(held)])
+        self._runner.feed([Release(self._loop.time(), end) for end in sorted(held)])
 
     def _follow_snapshot(self) -> None:
-        view = self._live.snapshot
+        view = self._runner.snapshot
         if self.link is None:
             return
         if self._dozing != (view.light == "blank"):

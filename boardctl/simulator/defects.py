@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from boardctl.core.events import End, Seconds, Squares
+from boardctl.model.events import End, Seconds, Squares
 from boardctl.settings import Wiring
 
 ALL_SQUARES: Squares = (1 << 64) - 1

@@ -4,13 +4,13 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import TypeAlias
 
 from boardctl.core import commands as do
-from boardctl.core import rules
-from boardctl.core.buttons import HOLD
-from boardctl.core.console import REFLEX, STEP_BUTTON
-from boardctl.core.events import ENDS, OTHER_END, End, PinEvent, Press, Release, Scan, Seconds
 from boardctl.core.inputs import Order
-from boardctl.core.variants import Setup
-from boardctl.inputs.pgn_games import PgnGame
+from boardctl.core.ui.buttons import HOLD
+from boardctl.core.ui.navigation import REFLEX, STEP_BUTTON
+from boardctl.formats.pgn_reader import PgnGame
+from boardctl.model import rules
+from boardctl.model.events import ENDS, OTHER_END, End, PinEvent, Press, Release, Scan, Seconds
+from boardctl.model.setup import Setup
 from boardctl.simulator.hands import BLITZ, CLUB, TIDY, Habits, play_game, set_up_again
 
 HANDS = {"tidy": TIDY, "club": CLUB, "blitz": BLITZ}

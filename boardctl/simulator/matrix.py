@@ -17,7 +17,7 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from boardctl.core.events import START_SQUARES, PinEvent, Press, Scan, Seconds, Squares
+from boardctl.model.events import START_SQUARES, PinEvent, Press, Scan, Seconds, Squares
 from boardctl.settings import Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 

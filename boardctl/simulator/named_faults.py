@@ -6,8 +6,8 @@ from random import Random
 import chess
 from msgspec.structs import replace
 
-from boardctl.core.events import ENDS
 from boardctl.errors import BoardctlError
+from boardctl.model.events import ENDS
 from boardctl.settings import Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from boardctl.core.events import ENDS, PinEvent, Press, Release, Scan, Seconds
 from boardctl.core.inputs import Input, Order, Stop
-from boardctl.inputs.scanner import Scanner
+from boardctl.devices.scanner import Scanner
+from boardctl.model.events import ENDS, PinEvent, Press, Release, Scan, Seconds
 from boardctl.settings import Wiring
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.matrix import SimulatedMatrix

@@ -14,12 +14,12 @@ from starlette.routing import Route
 from boardctl import paths
 from boardctl.core.commands import Id
 from boardctl.errors import BoardctlError
-from boardctl.outputs import reports
-from boardctl.outputs.live_pgn import match_pgn
-from boardctl.outputs.pgn import game_pgn
-from boardctl.outputs.recorder import TraceFolder
-from boardctl.outputs.reports import Json
-from boardctl.outputs.storage.archive import Archive, Search
+from boardctl.formats import reports
+from boardctl.formats.pgn_writer import game_pgn
+from boardctl.formats.reports import Json
+from boardctl.services.live_pgn import match_pgn
+from boardctl.storage.archive import Archive, Search
+from boardctl.storage.traces import TraceFolder
 from boardctl.web.access import Role, route
 from boardctl.web.game_review import game_review
 from boardctl.web.messages import Streamed, answer, attachment, query_of
@@ -65,9 +65,9 @@ class _GamePage(_Games):
 
 
 def routes(site: Site) -> list[Route]:
-    live = site.board.live
-    reader = Reader(paths.database(live.data))
-    traces = TraceFolder(paths.traces(live.data))
+    runner = site.board.runner
+    reader = Reader(paths.database(runner.data))
+    traces = TraceFolder(paths.traces(runner.data))
 
     def trace_file(archive: Archive, game: int) -> Path | None:
         number = archive.trace_of(game)
@@ -143,7 +143,7 @@ def routes(site: Site) -> list[Route]:
         return Streamed(chunks, "text/csv", attachment(f"{query.filename}.csv"))
 
     async def live_pgn(_: Request) -> Response:
-        text = await reader.read(lambda archive: match_pgn(archive, live.snapshot))
+        text = await reader.read(lambda archive: match_pgn(archive, runner.snapshot))
         return Response(text, media_type="text/plain")
 
     return [

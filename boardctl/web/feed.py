@@ -8,7 +8,7 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from boardctl.outputs.reports import Json
+from boardctl.formats.reports import Json
 from boardctl.web.messages import Streamed
 
 REPEAT_SECONDS = 10  # shows that the connection is alive, and sets the viewer's clocks right

@@ -2,21 +2,21 @@
 
 from itertools import pairwise
 
-from boardctl.core import review
-from boardctl.core.records import GameRecord, Match
-from boardctl.outputs.reports import Json, game_report
+from boardctl.formats.reports import Json, game_report
+from boardctl.model import amend
+from boardctl.model.records import GameRecord, Match
 from boardctl.web.openings import opening_of
 
 
 def game_review(game: GameRecord, match: Match) -> Json:
     board = game.setup.board()
     positions = [board.epd()]
-    for move in review.moves_of(game):
+    for move in amend.moves_of(game):
         board.push(move)
         positions.append(board.epd())
     gaps = [max(0, round(b.shown_at - a.shown_at, 1)) for a, b in pairwise(game.plies)]
-    doubts = [_question("doubt", review.doubt_choices(game, n)) for n in review.open_doubts(game)]
-    promotions = [review.promotion_choices(game, ply) for ply in review.promotions(game)]
+    doubts = [_question("doubt", amend.doubt_choices(game, n)) for n in amend.open_doubts(game)]
+    promotions = [amend.promotion_choices(game, ply) for ply in amend.promotions(game)]
     return game_report(game, match) | {
         "position": game.setup.position if game.setup.variant == "chess960" else None,
         "positions": positions,
@@ -26,6 +26,6 @@ def game_review(game: GameRecord, match: Match) -> Json:
     }
 
 
-def _question(kind: str, choices: list[review.Choice]) -> Json:
+def _question(kind: str, choices: list[amend.Choice]) -> Json:
     listed = [{"label": choice.label, "line": choice.line} for choice in choices]
     return {"kind": kind, "ply": choices[0].ply, "choices": listed}

@@ -8,9 +8,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from boardctl.core.commands import UserCommand
-from boardctl.core.timecontrol import NO_CLOCK, PRESETS
-from boardctl.core.variants import VARIANT_NAMES
-from boardctl.outputs.reports import Json
+from boardctl.formats.reports import Json
+from boardctl.model.setup import VARIANT_NAMES
+from boardctl.model.time_control import NO_CLOCK, PRESETS
 from boardctl.web.access import Role, route
 from boardctl.web.feed import Feed
 from boardctl.web.messages import answer, body_of
@@ -18,13 +18,13 @@ from boardctl.web.site import Site
 
 
 def routes(site: Site) -> list[Route]:
-    live, broadcaster = site.board.live, site.broadcaster
+    runner, broadcaster = site.board.runner, site.broadcaster
     revision = 0
     shown: object = None
 
     def describe() -> Json:
-        view = live.snapshot
-        return live.status() | {
+        view = runner.snapshot
+        return runner.status() | {
             "start_fen": view.setup.board().board_fen(),
             "switch_on_move": view.options.switch_on_move,
             "sound": view.options.sound,
@@ -38,10 +38,10 @@ def routes(site: Site) -> list[Route]:
     def on_change() -> None:
         nonlocal shown
         # Most changes are a switch opening, which the page does not show.
-        if shown != (shown := (replace(live.snapshot, closed=0), live.notices)):
+        if shown != (shown := (replace(runner.snapshot, closed=0), runner.notices)):
             feed.changed()
 
-    live.listen(on_change)
+    runner.listen(on_change)
     if broadcaster:
         loop = asyncio.get_running_loop()
         broadcaster.on_report = lambda: loop.call_soon_threadsafe(feed.changed)
@@ -50,14 +50,14 @@ def routes(site: Site) -> list[Route]:
         return answer(describe())
 
     async def choices(_: Request) -> Response:
-        view = live.snapshot
+        view = runner.snapshot
         stock = (control for group in PRESETS.values() for control in group)
         controls = dict.fromkeys((NO_CLOCK, *view.options.own_controls, *view.presets, *stock))
         return answer({"time_controls": list(controls), "variants": VARIANT_NAMES})
 
     async def command(request: Request) -> Response:
         nonlocal revision
-        await live.command(await body_of(request, UserCommand))
+        await runner.command(await body_of(request, UserCommand))
         revision += 1
         feed.changed()
         return answer(describe())

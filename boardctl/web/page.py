@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from boardctl.daemon.board import Board
-from boardctl.outputs.broadcast import Broadcaster
+from boardctl.services.broadcast import Broadcaster
 from boardctl.settings import Web
 from boardctl.web.network import LOOPBACK
 from boardctl.web.pairing import Pairer
@@ -24,8 +24,8 @@ RETRY_SECONDS = 3
 @asynccontextmanager
 async def serving_page(board: Board, web: Web, *, lan: bool = False) -> AsyncIterator[Site]:
     """With `lan` it is on the network, and every device must pair. Otherwise it is on loopback."""
-    phones, broadcaster = Phones(board.live.data), _broadcaster(board)
-    site = Site(board, web, lan, phones, Pairer(board.live, phones), broadcaster)
+    phones, broadcaster = Phones(board.runner.data), _broadcaster(board)
+    site = Site(board, web, lan, phones, Pairer(board.runner, phones), broadcaster)
     board.handlers |= site.pairer.handlers()
     task = asyncio.create_task(_serve(site))
     try:
@@ -38,11 +38,11 @@ async def serving_page(board: Board, web: Web, *, lan: bool = False) -> AsyncIte
 
 
 def _broadcaster(board: Board) -> Broadcaster | None:
-    live, settings = board.live, board.settings.broadcast
+    runner, settings = board.runner, board.settings.broadcast
     if not settings.round:
         return None
-    broadcaster = Broadcaster(settings, live.data, live.snapshot)
-    live.listen(lambda: broadcaster.show(live.snapshot))
+    broadcaster = Broadcaster(settings, runner.data, runner.snapshot)
+    runner.listen(lambda: broadcaster.show(runner.snapshot))
     return broadcaster
 
 

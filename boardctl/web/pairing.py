@@ -11,10 +11,10 @@ from typing import Any
 import msgspec
 
 from boardctl.daemon.control import Handler
-from boardctl.daemon.live import Live
+from boardctl.daemon.core_runner import CoreRunner
 from boardctl.errors import BoardctlError
-from boardctl.outputs.notices import Pairing
-from boardctl.outputs.reports import Json
+from boardctl.formats.notices import Pairing
+from boardctl.formats.reports import Json
 from boardctl.web.network import lan_address
 from boardctl.web.phones import Phones
 
@@ -63,14 +63,14 @@ class Code:
 
 
 class Pairer:
-    def __init__(self, live: Live, phones: Phones) -> None:
-        self._live = live
+    def __init__(self, runner: CoreRunner, phones: Phones) -> None:
+        self._runner = runner
         self._phones = phones
         self._code = Code()
         self._listening: tuple[str, int] | None = None
         self._showing = False
         self._stale = asyncio.Event()
-        live.listen(self._follow_screen)
+        runner.listen(self._follow_screen)
 
     def handlers(self) -> dict[str, Handler]:
         async def phones(_: Any) -> list[Json]:
@@ -107,7 +107,7 @@ class Pairer:
                 pairing = None
                 if self._showing and (address := self._address()):
                     pairing = await asyncio.to_thread(_picture, address, self._code.offer())
-                self._live.announce(pairing=pairing if self._showing else None)
+                self._runner.announce(pairing=pairing if self._showing else None)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_REFRESH_SECONDS if self._showing else None):
                         await self._stale.wait()
@@ -115,7 +115,7 @@ class Pairer:
             self._listening = None
 
     def _follow_screen(self) -> None:
-        if self._showing != (self._live.snapshot.screen == "pairing"):
+        if self._showing != (self._runner.snapshot.screen == "pairing"):
             self._showing = not self._showing
             self._code.withdraw()
             self._stale.set()

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from boardctl.errors import BoardctlError
-from boardctl.outputs.reports import Json
+from boardctl.formats.reports import Json
 
 log = logging.getLogger(__name__)
 

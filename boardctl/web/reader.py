@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from boardctl.outputs.storage.archive import Archive
+from boardctl.storage.archive import Archive
 
 Found = TypeVar("Found")
 

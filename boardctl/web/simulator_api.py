@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from boardctl.core.events import End, Press, Release, Scan
-from boardctl.outputs.reports import Json
+from boardctl.formats.reports import Json
+from boardctl.model.events import End, Press, Release, Scan
 from boardctl.web.access import Role, route
 from boardctl.web.feed import Feed
 from boardctl.web.messages import answer, body_of
@@ -48,7 +48,7 @@ def routes(site: Site) -> list[Route]:
     def on_frame(_: object) -> None:
         loop.call_soon_threadsafe(feed.changed)
 
-    site.board.live.listen(feed.changed)
+    site.board.runner.listen(feed.changed)
     oled.on_frame.append(on_frame)
 
     async def move_pieces(request: Request) -> Response:

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 from boardctl.daemon.board import Board
-from boardctl.outputs.broadcast import Broadcaster
+from boardctl.services.broadcast import Broadcaster
 from boardctl.settings import Web
 from boardctl.web.pairing import Pairer
 from boardctl.web.phones import Phones

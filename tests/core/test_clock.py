@@ -4,8 +4,8 @@ import pytest
 from pytest import approx
 
 from boardctl.core import commands as do
-from boardctl.core.clock import clock_text
-from boardctl.core.events import Press, Release
+from boardctl.model.clock import clock_text
+from boardctl.model.events import Press, Release
 from tests.support import OPENING, Table
 
 SCAN = 0.015  # a press is seen by the next scan or, with bounce, the one after

@@ -2,10 +2,10 @@ import chess
 import pytest
 
 from boardctl.core import commands as do
-from boardctl.core import rules
-from boardctl.core.events import Press, Release
-from boardctl.core.records import Tally
 from boardctl.errors import BoardctlError
+from boardctl.model import rules
+from boardctl.model.events import Press, Release
+from boardctl.model.records import Tally
 from tests.support import FOOLS_MATE, OPENING, Table
 
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "

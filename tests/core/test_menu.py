@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from boardctl.core import commands as do
-from boardctl.core import console, review
-from boardctl.core.menu import main_page
+from boardctl.core.ui import navigation
+from boardctl.core.ui.menu import main_page
+from boardctl.model import amend
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, TWO_VICTIMS, Table
 
 
@@ -56,13 +57,13 @@ def paths(page, view, trail=()):
 
 def commands_given(monkeypatch):
 
-    given, carry_out = [], console.carry_out
+    given, carry_out = [], navigation.carry_out
 
     def watched(referee, command):
         carry_out(referee, command)
         given.append(command)
 
-    monkeypatch.setattr(console, "carry_out", watched)
+    monkeypatch.setattr(navigation, "carry_out", watched)
     return given
 
 
@@ -155,7 +156,7 @@ def test_change_a_promotion_during_the_game_and_after_it():
 
 def test_settle_a_doubt():
     table = doubting()
-    other = review.doubt_choices(table.view.game, 5)[1]
+    other = amend.doubt_choices(table.view.game, 5)[1]
     table.menu("Settle a doubt", other.label)
     assert (table.view.game.plies[4].uci, table.view.game.doubts) == (other.line[0], ())
 

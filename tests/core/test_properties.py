@@ -7,15 +7,15 @@ import chess
 import pytest
 
 from boardctl.core import commands as do
-from boardctl.core import review
-from boardctl.core.events import Press, Release
-from boardctl.core.machine import Core
-from boardctl.core.records import Tally
+from boardctl.core.core import Core
+from boardctl.devices.display.screens import render
 from boardctl.errors import BoardctlError
-from boardctl.outputs.display.screens import render
-from boardctl.outputs.notices import Notices
-from boardctl.outputs.pgn import game_pgn
-from boardctl.outputs.reports import status_report
+from boardctl.formats.notices import Notices
+from boardctl.formats.pgn_writer import game_pgn
+from boardctl.formats.reports import status_report
+from boardctl.model import amend
+from boardctl.model.events import Press, Release
+from boardctl.model.records import Tally
 from tests.support import FOOLS_MATE, Table
 
 COMMANDS = [
@@ -74,7 +74,7 @@ def test_the_books_balance(seed):
         tally = Tally()
         for game in table.games.values():
             if game.match == match.id:
-                review.check(game)
+                amend.check(game)
                 game_pgn(game, match)
                 tally = tally.counting(game, 1)
         assert match.tally == tally

@@ -14,11 +14,11 @@ from benchmarks.archive_fixture import build_archive
 from boardctl import paths
 from boardctl.core import commands as do
 from boardctl.daemon.board import running_board
-from boardctl.outputs.storage import database
-from boardctl.outputs.storage.archive import Archive, Search
-from boardctl.outputs.storage.store import Store
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
+from boardctl.storage import database
+from boardctl.storage.archive import Archive, Search
+from boardctl.storage.store import Store
 from tests.daemon.kills import killed_and_restarted, losses
 from tests.support import Daemon, Hands, boardctl, eventually, json_lines
 
@@ -28,6 +28,7 @@ def stored(data):
         return [" ".join(ply.san for ply in game.plies) for game, _ in archive.games(Search())]
 
 
+@pytest.mark.timeout(1200)
 def test_kills_at_random_moments_of_a_match(tmp_path, pytestconfig):
     def match(seed):
         kills = killed_and_restarted(
@@ -65,8 +66,8 @@ DIES_AT_STATEMENT = """
 import os, sqlite3, sys
 from pathlib import Path
 from msgspec.structs import replace
-from boardctl.outputs.storage import database
-from boardctl.outputs.storage.store import Store
+from boardctl.storage import database
+from boardctl.storage.store import Store
 
 left, connect = int(sys.argv[2]), sqlite3.connect
 
@@ -170,11 +171,13 @@ def test_a_disk_that_is_read_only_from_the_start(daemon, small_disk):
     async def evening():
         async with running_board(Settings(), small_disk, Defects()) as board:
             await play(board, "e4")
-            await board.live.command(do.GiveWin(0))
-            await asyncio.to_thread(eventually, lambda: board.live.notices.disk == "Disk read-only")
+            await board.runner.command(do.GiveWin(0))
+            await asyncio.to_thread(
+                eventually, lambda: board.runner.notices.disk == "Disk read-only"
+            )
             remount("rw")
-            await asyncio.to_thread(eventually, lambda: board.live.notices.disk is None)
-            return board.live.snapshot.match.tally.games
+            await asyncio.to_thread(eventually, lambda: board.runner.notices.disk is None)
+            return board.runner.snapshot.match.tally.games
 
     build_archive(small_disk, 3)
     remount("ro")

@@ -13,12 +13,12 @@ import pytest
 from benchmarks.archive_fixture import random_moves
 from boardctl import paths
 from boardctl.core import commands as do
-from boardctl.core.events import Scan
 from boardctl.daemon import wall_date
 from boardctl.daemon.board import running_board
-from boardctl.outputs import recorder
+from boardctl.model.events import Scan
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
+from boardctl.storage import traces
 from tests.support import OPENING, Daemon, Table, eventually
 
 
@@ -81,7 +81,7 @@ def test_a_gpio_error_is_shown_and_scanning_comes_back(tmp_path):
     async def troubles():
         async with running_board(Settings(), tmp_path, Defects(gpio_error_after=2)) as board:
             told = asyncio.Queue()
-            board.live.listen(lambda: told.put_nowait(board.live.notices.scanner))
+            board.runner.listen(lambda: told.put_nowait(board.runner.notices.scanner))
             async with asyncio.timeout(60):
                 while not (trouble := await told.get()):
                     pass
@@ -166,9 +166,9 @@ def test_each_game_has_a_trace_of_its_own():
 
 
 def test_the_oldest_traces_make_room(tmp_path, monkeypatch):
-    monkeypatch.setattr(recorder, "MAX_TRACE_BYTES", 100)
-    monkeypatch.setattr(recorder, "MAX_TOTAL_BYTES", 500)
-    folder = recorder.TraceFolder(tmp_path)
+    monkeypatch.setattr(traces, "MAX_TRACE_BYTES", 100)
+    monkeypatch.setattr(traces, "MAX_TOTAL_BYTES", 500)
+    folder = traces.TraceFolder(tmp_path)
     for number in range(1, 21):
         folder.write(number, 0, bytes(100))
     assert folder.numbers() == [16, 17, 18, 19, 20]

@@ -13,14 +13,14 @@ from random import Random
 
 import pytest
 
-from boardctl.core.events import START_SQUARES, Press, Release, Scan
 from boardctl.daemon import scan_process
 from boardctl.daemon import scan_protocol as protocol
 from boardctl.daemon.scan_link import Heartbeat, ScanLink
 from boardctl.daemon.scan_process import PERIOD, ScanLoop, Stagehand, next_slot
+from boardctl.devices.buzzer import PATTERNS, Buzzer
+from boardctl.devices.scanner import Scanner
 from boardctl.errors import BoardctlError
-from boardctl.inputs.scanner import Scanner
-from boardctl.outputs.buzzer import PATTERNS, Buzzer
+from boardctl.model.events import START_SQUARES, Press, Release, Scan
 from boardctl.settings import Settings, Wiring
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.matrix import SimulatedMatrix

@@ -5,10 +5,10 @@ from random import Random
 import chess
 import pytest
 
-from boardctl.core.events import START_SQUARES, Press, Release, Scan
-from boardctl.core.variants import Setup
+from boardctl.model.events import START_SQUARES, Press, Release, Scan
+from boardctl.model.setup import Setup
 from boardctl.simulator.hands import BLITZ, CLUB, PACKING_UP, TIDY, play_game, set_up_again
-from tests.core.reading.bench import random_game, uci
+from tests.tracking.bench import random_game, uci
 
 GAME = uci("e2e4 g8f6 e4e5 d7d5 e5d6 e7e6 d6c7 f8e7 c7b8q e8g8 b8a8")
 ALL_HABITS = pytest.mark.parametrize("habits", [TIDY, CLUB, BLITZ], ids=["tidy", "club", "blitz"])

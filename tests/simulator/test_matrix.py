@@ -1,7 +1,7 @@
 import pytest
 
-from boardctl.core.events import START_SQUARES, Scan
-from boardctl.inputs.scanner import Scanner
+from boardctl.devices.scanner import Scanner
+from boardctl.model.events import START_SQUARES, Scan
 from boardctl.settings import Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 from boardctl.simulator.matrix import SimulatedMatrix

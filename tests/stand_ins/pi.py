@@ -14,7 +14,7 @@ from pathlib import Path
 
 from gpiozero.pins import local
 
-from boardctl.inputs import pins
+from boardctl.devices import pins
 from boardctl.simulator.matrix import SimulatedMatrix
 
 MODULES = Path(__file__).parent / "modules"

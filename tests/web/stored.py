@@ -5,9 +5,9 @@ from contextlib import closing
 import chess
 
 from boardctl import paths
-from boardctl.core.records import DoubtRecord, GameRecord, Match, Ply, Tally
 from boardctl.core.state import Bookmarks, State
-from boardctl.outputs.storage.store import Store
+from boardctl.model.records import DoubtRecord, GameRecord, Match, Ply, Tally
+from boardctl.storage.store import Store
 from tests.support import OPENING, PROMOTING, TWO_VICTIMS
 
 AWKWARD = ('=1+1 <img src=x onerror="alert(1)">', 'Zoë "Z" \\')

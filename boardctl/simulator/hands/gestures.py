@@ -5,7 +5,7 @@ from random import Random
 import chess
 from chess import Square
 
-from boardctl.core.events import Seconds
+from boardctl.model.events import Seconds
 from boardctl.simulator.hands.habits import Chance, Habits
 from boardctl.simulator.hands.table import Table
 

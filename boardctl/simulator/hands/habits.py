@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from boardctl.core.events import Seconds
+from boardctl.model.events import Seconds
 
 Chance: TypeAlias = float
 

@@ -4,7 +4,7 @@ from random import Random
 
 from chess import scan_forward
 
-from boardctl.core.events import START_SQUARES, Scan, Seconds, Squares
+from boardctl.model.events import START_SQUARES, Scan, Seconds, Squares
 from boardctl.simulator.hands.table import Table
 
 _SWEEPS = 0.35  # the share of players who clear the board first

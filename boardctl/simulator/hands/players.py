@@ -8,7 +8,7 @@ from random import Random
 import chess
 from chess import Square, scan_forward
 
-from boardctl.core.events import (
+from boardctl.model.events import (
     OTHER_END,
     START_SQUARES,
     End,
@@ -18,7 +18,7 @@ from boardctl.core.events import (
     Scan,
     Seconds,
 )
-from boardctl.core.variants import Setup
+from boardctl.model.setup import Setup
 from boardctl.simulator.hands.gestures import Hand
 from boardctl.simulator.hands.habits import Habits
 from boardctl.simulator.hands.packing import pack_up

@@ -7,7 +7,7 @@ from random import Random
 
 from chess import Square
 
-from boardctl.core.events import Scan, Seconds, Squares
+from boardctl.model.events import Scan, Seconds, Squares
 
 _LONGEST_BOUNCE_MS = 10
 

@@ -1,0 +1,1 @@
+"""The two buttons and the menu."""

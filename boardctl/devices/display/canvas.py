@@ -1,0 +1,165 @@
+"""Drawing on 128x64 pixels: text that fits, large digits and a small board."""
+
+import textwrap
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from boardctl.model.events import End, Squares
+
+WIDTH, HEIGHT = 128, 64
+
+Align: TypeAlias = Literal["left", "centre", "right"]
+
+
+class Font(NamedTuple):
+    name: str
+    width: int
+    height: int
+    scale: int = 1
+
+
+SMALL = Font("5x8", 5, 8)
+NORMAL = Font("6x12", 6, 12)
+LARGE = Font("6x12", 12, 24, scale=2)
+
+# Clockwise from the top, and then the middle.
+_SEGMENTS = dict(
+    zip(
+        "0123456789",
+        ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg"],
+        strict=True,
+    )
+)
+
+
+@cache
+def _typeface(font: Font) -> ImageFont.FreeTypeFont:
+    path = Path(__file__).parent / "fonts" / f"{font.name}.pcf.gz"
+    return ImageFont.truetype(path, font.height // font.scale, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=1024)
+def _drawable(letter: str, font: Font) -> str:
+    """A letter that the font lacks loses its accents, which reads better than a box."""
+    glyph, missing = (list(_typeface(font).getmask(each)) for each in (letter, "\uffff"))
+    return unicodedata.normalize("NFD", letter)[0] if glyph == missing else letter
+
+
+@lru_cache(maxsize=256)
+def _lettering(text: str, font: Font) -> Image.Image:
+    if font.scale > 1:
+        plain = _lettering(text, NORMAL)
+        return ImageOps.scale(plain, font.scale, Image.Resampling.NEAREST)
+    text = "".join(_drawable(letter, font) for letter in text)
+    image = Image.new("1", (max(1, font.width * len(text)), font.height))
+    ImageDraw.Draw(image).text((0, 0), text, fill=255, font=_typeface(font))
+    return image
+
+
+@lru_cache(maxsize=64)
+def _digit(digit: str, width: int, height: int) -> Image.Image:
+    image = Image.new("1", (width, height))
+    stroke, right, bottom = (3 if width > 9 else 2), width - 1, height - 1
+    middle = (height - stroke) // 2
+    below_middle = middle + stroke - 1
+    boxes = {
+        "a": (0, 0, right, stroke - 1),
+        "b": (width - stroke, 0, right, below_middle),
+        "c": (width - stroke, middle, right, bottom),
+        "d": (0, height - stroke, right, bottom),
+        "e": (0, middle, stroke - 1, bottom),
+        "f": (0, 0, stroke - 1, below_middle),
+        "g": (0, middle, right, below_middle),
+    }
+    strokes = [boxes[segment] for segment in _SEGMENTS[digit]]
+    if digit == "1":  # as a stem at the right it would seem to belong to the next digit
+        stem = (width - stroke) // 2
+        strokes = [(stem, 0, stem + stroke - 1, bottom), (1, 0, stem, stroke - 1), boxes["d"]]
+    for box in strokes:
+        ImageDraw.Draw(image).rectangle(box, fill=255)
+    for corner in ((0, 0), (right, 0), (0, bottom), (right, bottom)):
+        image.putpixel(corner, 0)
+    return image
+
+
+def shortened(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[: characters - 1].rstrip() + "…"
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self.image = Image.new("1", (WIDTH, HEIGHT))
+        self._draw = ImageDraw.Draw(self.image)
+
+    def fill(self, x: int, y: int, width: int, height: int, ink: int = 255) -> None:
+        self.image.paste(ink, (x, y, x + width, y + height))
+
+    def outline(self, x: int, y: int, width: int, height: int, ink: int = 255) -> None:
+        self._draw.rectangle((x, y, x + width - 1, y + height - 1), outline=ink)
+
+    def text(
+        self,
+        text: str,
+        y: int,
+        font: Font = NORMAL,
+        align: Align = "centre",
+        *,
+        x: int = 0,
+        width: int = WIDTH,
+        ink: int = 255,
+    ) -> None:
+        """In `font` if it fits, otherwise smaller, and last of all cut short."""
+        smaller = [each for each in (font, NORMAL, SMALL) if each.width <= font.width]
+        used = next((each for each in smaller if each.width * len(text) <= width + 1), SMALL)
+        letters = _lettering(shortened(text, (width + 1) // used.width), used)
+        spare = width + 1 - letters.width  # the last column of a glyph is blank
+        left = x + {"left": 0, "centre": spare // 2, "right": spare}[align]
+        self.image.paste(ink, (left, y + (font.height - used.height + 1) // 2), letters)
+
+    def paragraph(self, text: str, x: int, y: int, width: int, lines: int) -> int:
+        """Small text, wrapped. Returns the y below it."""
+        for line in textwrap.wrap(
+            text, (width + 1) // SMALL.width, max_lines=lines, placeholder="…"
+        ):
+            self.text(line, y, SMALL, "left", x=x, width=width)
+            y += SMALL.height
+        return y
+
+    def digits(self, text: str, x: int, y: int, width: int, height: int) -> None:
+        """Digits, colons and points, as large as the box allows."""
+        gap, dot = 2, 3
+        count = sum(map(str.isdigit, text))
+        taken = gap * (len(text) - 1) + dot * (len(text) - count)
+        each = min(height // 2 + 1, (width - taken) // count)
+        x += (width - taken - each * count) // 2
+        for character in text:
+            if character.isdigit():
+                self.image.paste(_digit(character, each, height), (x, y))
+            for top in {":": (height // 4, height * 3 // 4 - dot), ".": (height - dot,)}.get(
+                character, ()
+            ):
+                self.fill(x, y + top, dot, dot)
+            x += gap + (each if character.isdigit() else dot)
+
+    def board(self, left: End, dots: Squares, blocks: Squares, crosses: Squares) -> None:
+        """On the left half of the screen, as seen from the side with end `left` to the left."""
+        self.outline(0, 2, 60, 60)
+        for square in range(64):
+            column, row = divmod(square if left == "a" else 63 - square, 8)
+            x, y = 2 + 7 * column, 4 + 7 * row
+            if crosses >> square & 1:
+                self.cross(x + 1, y + 1)
+            elif blocks >> square & 1:
+                self.fill(x + 1, y + 1, 5, 5)
+            elif dots >> square & 1:
+                self.outline(x + 2, y + 2, 3, 3)
+            else:
+                self.fill(x + 3, y + 3, 1, 1)
+
+    def cross(self, x: int, y: int) -> None:
+        self._draw.line((x, y, x + 4, y + 4), fill=255)
+        self._draw.line((x, y + 4, x + 4, y), fill=255)

@@ -1,0 +1,27 @@
+"""What the daemon has to show beside the core's snapshot. None of it reaches a trace."""
+
+from dataclasses import dataclass
+
+from boardctl.model.records import Tally
+
+DISK_FULL = "Disk full"
+DISK_READ_ONLY = "Disk read-only"
+DISK_ERROR = "Disk error"
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    address: str  # to type, such as "192.168.1.20:8080"
+    code: str
+    qr: tuple[bytes, ...]  # rows of modules, 1 for dark, without the quiet zone
+
+
+@dataclass(frozen=True, slots=True)
+class Notices:
+    disk: str | None = None  # a few words, while something is wrong with it
+    scanner: str | None = None
+    head_to_head: Tally | None = None  # all matches of the current players
+    pairing: Pairing | None = None
+    advice: str = ""  # for the doctor's screen
+    prompt: int = 0  # squares, as wired, that the doctor's screen points at
+    power_off_failed: bool = False

@@ -1,0 +1,122 @@
+"""Reads games from PGN, for the simulated hands to play."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TextIO, cast, get_args
+
+import chess
+import chess.pgn
+
+from boardctl.errors import BoardctlError
+from boardctl.model.records import Result
+from boardctl.model.setup import ORTHODOX_START, VARIANT_NAMES, Setup, variant_named
+
+MAX_GAME_CHARACTERS = 1 << 20
+MAX_PLIES = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class PgnGame:
+    setup: Setup
+    moves: tuple[chess.Move, ...]
+    result: Result
+
+
+class _CountedLines(io.TextIOBase):
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+        self.number = 0
+        self.budget = MAX_GAME_CHARACTERS
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        line = self._text.readline(self.budget + 1)
+        self.number += bool(line)
+        self.budget -= len(line)
+        if self.budget < 0:
+            raise BoardctlError(f"a game is longer than {MAX_GAME_CHARACTERS} characters")
+        if "\0" in line:
+            raise BoardctlError("not UTF-8 text; save it as UTF-8")
+        return line
+
+
+class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
+    def __init__(self, lines: _CountedLines, name: str) -> None:
+        self._lines, self._name = lines, name
+        self._tags = chess.pgn.Headers({})
+        self._setup = Setup()
+        self._moves: list[chess.Move] = []
+        self._error: BoardctlError | None = None
+
+    def begin_headers(self) -> chess.pgn.Headers:
+        return self._tags
+
+    def visit_header(self, tagname: str, tagvalue: str) -> None:
+        known = {"variant": "Variant", "fen": "FEN", "result": "Result"}
+        if tag := known.get(tagname.lower()):
+            self._tags[tag] = tagvalue.strip()
+
+    def end_headers(self) -> chess.pgn.SkipType | None:
+        try:
+            self._setup = _setup_of(self._tags)
+        except (ValueError, BoardctlError) as error:
+            self.handle_error(error)
+            return chess.pgn.SKIP
+        self._tags["Variant"] = VARIANT_NAMES[self._setup.variant]
+        return None
+
+    def begin_variation(self) -> chess.pgn.SkipType:
+        return chess.pgn.SKIP
+
+    def visit_move(self, board: chess.Board, move: chess.Move) -> None:
+        if not move:
+            self.handle_error(ValueError("a null move cannot be played on a board"))
+        self._moves.append(move)
+
+    def begin_parse_san(self, board: chess.Board, san: str) -> chess.pgn.SkipType | None:
+        if len(self._moves) < MAX_PLIES:
+            return None
+        self.handle_error(ValueError(f"the game is longer than {MAX_PLIES} plies"))
+        return chess.pgn.SKIP
+
+    def visit_result(self, result: str) -> None:
+        self._tags.setdefault("Result", result)
+
+    def handle_error(self, error: Exception) -> None:
+        self._error = self._error or BoardctlError(f"{self._name}:{self._lines.number}: {error}")
+
+    def result(self) -> PgnGame | BoardctlError | None:
+        result = self._tags.get("Result", "*").replace("½", "1/2")
+        known = cast(Result, result) if result in get_args(Result) else "*"
+        return self._error or PgnGame(self._setup, tuple(self._moves), known)
+
+
+def read_games(text: TextIO, name: str) -> Iterator[PgnGame | BoardctlError]:
+    """Each game that has a move, or what is wrong with it, so that one does not stop the rest."""
+    lines, found = _CountedLines(text), False
+    try:
+        while game := chess.pgn.read_game(
+            cast(TextIO, lines), Visitor=lambda: _MainLine(lines, name)
+        ):
+            lines.budget = MAX_GAME_CHARACTERS
+            if isinstance(game, BoardctlError) or game.moves:
+                found = True
+                yield game
+    except BoardctlError as error:
+        yield BoardctlError(f"{name}:{lines.number}: {error}")
+        return
+    if not found:
+        yield BoardctlError(f"{name}: no game with a move; is it PGN?")
+
+
+def _setup_of(tags: chess.pgn.Headers) -> Setup:
+    variant = variant_named(tags.get("Variant") or "standard")
+    if "FEN" not in tags:
+        return Setup(variant)
+    placement, *rest = tags["FEN"].split() or [""]
+    position = chess.BaseBoard(placement).chess960_pos()
+    if position is None or rest[:1] == ["b"]:
+        raise ValueError("the game does not begin from a start position")
+    if position != ORTHODOX_START and variant not in ("standard", "chess960"):
+        raise ValueError(f"{VARIANT_NAMES[variant]} begins from the usual position")
+    return Setup(variant) if position == ORTHODOX_START else Setup("chess960", position)

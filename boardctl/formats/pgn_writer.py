@@ -1,0 +1,107 @@
+"""Writes games as PGN, straight from the stored SAN, so that an export replays no moves."""
+
+from boardctl.model import amend
+from boardctl.model.events import Seconds
+from boardctl.model.records import GameRecord, Match
+from boardctl.model.setup import VARIANT_NAMES
+from boardctl.model.time_control import Allowance, allowance_of
+
+LINE_WIDTH = 79
+_INCOMPLETE = "{ Incomplete: the board lost track here, and play went on. }"
+_DELAYS = {"d": "simple", "b": "Bronstein"}
+
+
+def game_pgn(game: GameRecord, match: Match) -> str:
+    """One game, ending in a blank line, so that games can be joined as they are."""
+    tags = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in _tags(game, match).items())
+    return f"{tags}\n{_wrapped([*_movetext(game), game.result])}\n\n"
+
+
+def _escaped(value: str) -> str:
+    return value.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _tags(game: GameRecord, match: Match) -> dict[str, str]:
+    white, black = match.names(game)
+    tags = {
+        "Event": f"Match {match.id}",
+        "Site": "?",
+        "Date": (game.date or "????-??-??").replace("-", "."),
+        "Round": str(game.round),
+        "White": white,
+        "Black": black,
+        "Result": game.result,
+    }
+    if game.setup.variant != "standard":
+        tags["Variant"] = VARIANT_NAMES[game.setup.variant]
+    if game.setup.variant == "chess960":
+        tags |= {"SetUp": "1", "FEN": game.setup.board().fen()}
+    for_white = _time_tags(allowance_of(game.time_control, game.white))
+    for_black = _time_tags(allowance_of(game.time_control, 1 - game.white))
+    if for_white == for_black:
+        tags |= for_white
+    else:
+        tags["TimeControl"] = "?"
+        tags |= {f"White{name}": value for name, value in for_white.items()}
+        tags |= {f"Black{name}": value for name, value in for_black.items()}
+    on_time = game.reason in ("time", "time, no mating material")
+    ended = "time forfeit" if on_time else "normal"
+    return tags | {"Termination": "unterminated" if game.result == "*" else ended}
+
+
+def _time_tags(allowance: Allowance | None) -> dict[str, str]:
+    if allowance is None:
+        return {"TimeControl": "-"}
+    periods = allowance.periods
+    tags = {"TimeControl": ":".join(period.pgn for period in periods)}
+    # TimeControl has no form for a delay.
+    if any(period.kind != "+" for period in periods):
+        delays = (f"{p.bonus} {_DELAYS[p.kind]}" if p.kind != "+" else "0" for p in periods)
+        tags["Delay"] = ":".join(delays)
+    return tags
+
+
+def _movetext(game: GameRecord) -> list[str]:
+    """The words, between which a line may break."""
+    notes = {doubt.ply: _doubt_note(game, doubt.ply) for doubt in game.doubts}
+    words: list[str] = []
+    for index, ply in enumerate(game.plies):
+        if index % 2 == 0:
+            words.append(f"{index // 2 + 1}. {ply.san}")
+        else:
+            words.append(f"{index // 2 + 1}... {ply.san}" if words[-1][-1] == "}" else ply.san)
+        comment = notes[index + 1].split() if index + 1 in notes else []
+        if ply.clock is not None:
+            comment.append(f"[%clk {_clk(ply.clock)}]")
+        if comment:
+            comment[0] = "{ " + comment[0]
+            comment[-1] += " }"
+            words += comment
+    if game.incomplete:
+        words += _INCOMPLETE.split()
+    return words
+
+
+def _doubt_note(game: GameRecord, ply: int) -> str:
+    if ply not in amend.open_doubts(game):
+        return "Doubtful: the board lost track here."
+    others = [choice.label for choice in amend.doubt_choices(game, ply)[1:]]
+    return f"Doubtful: the switches also fit {' or '.join(others) or 'another move'}."
+
+
+def _clk(left: Seconds) -> str:
+    seconds, tenths = divmod(int(left * 10 + 1e-6), 10)
+    text = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return f"{text}.{tenths}" if tenths else text
+
+
+def _wrapped(words: list[str]) -> str:
+    # Not textwrap, which would break inside [%clk ...].
+    lines, line = [], words[0]
+    for word in words[1:]:
+        if len(line) + len(word) < LINE_WIDTH:
+            line += " " + word
+        else:
+            lines.append(line)
+            line = word
+    return "\n".join([*lines, line])

@@ -1,1 +1,0 @@
-"""Where events come from: the pins and trace files."""

@@ -1,0 +1,1 @@
+"""What a game is: its set-up, players, moves, clock and result."""

@@ -1,1 +1,0 @@
-"""Where snapshots go: the screen, the buzzer, the disk and the broadcast."""

@@ -1,0 +1,1 @@
+"""Work beside the game that may fail without stopping it."""

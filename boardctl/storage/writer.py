@@ -1,0 +1,148 @@
+"""The thread that writes to the disk. What the disk will not take waits here until it will."""
+
+import errno
+import logging
+import sqlite3
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from boardctl import paths
+from boardctl.core.state import State
+from boardctl.errors import BoardctlError
+from boardctl.formats.notices import DISK_ERROR, DISK_FULL, DISK_READ_ONLY
+from boardctl.model.records import GameRecord, Match, Tally
+from boardctl.storage.archive import Archive
+from boardctl.storage.store import Store
+from boardctl.storage.traces import MAX_TRACE_BYTES, TraceFolder, TraceText
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2.0
+
+
+@dataclass(slots=True)
+class Batch:
+    state: State | None = None
+    trace: int = 0
+    changes: dict[tuple[type, int], GameRecord | Match] = field(default_factory=dict)
+    texts: list[TraceText] = field(default_factory=list)
+
+    def add(self, changes: list[GameRecord | Match]) -> None:
+        self.changes |= {(type(change), change.id): change for change in changes}
+
+    def followed_by(self, later: "Batch") -> "Batch":
+        texts = [*self.texts]
+        for text in later.texts:
+            if texts and texts[-1].number == text.number:
+                texts[-1] = TraceText(text.number, texts[-1].offset, texts[-1].text + text.text)
+            else:
+                texts.append(text)
+        while len(texts) > 1 and sum(len(text.text) for text in texts) > MAX_TRACE_BYTES:
+            del texts[0]  # games are never dropped, but traces may be
+        latest = later if later.state else self
+        return Batch(latest.state, latest.trace, self.changes | later.changes, texts)
+
+
+class Writer:
+    """`report` is called on the writer's thread, with the disk's trouble and the head-to-head."""
+
+    def __init__(
+        self, data: Path, store: Store, report: Callable[[str | None, Tally | None], None]
+    ) -> None:
+        self._database = paths.database(data)
+        self._traces = TraceFolder(paths.traces(data))
+        self._store = store
+        self._report = report
+        self._wake = threading.Condition()
+        self._waiting = Batch()
+        self._writing = Batch()
+        self._ticket: Future[State | None] | None = None
+        self._closing = False
+        self._trouble: str | None = None
+        self._totals: tuple[Match, Tally] | None = None
+        self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
+        self._thread.start()
+
+    def submit(self, batch: Batch) -> Future[State | None]:
+        """The future gives the batch's state once the disk has taken it, or refused it for now.
+
+        Batches that wait together share one future, so a slow disk piles nothing up.
+        """
+        with self._wake:
+            self._waiting = self._waiting.followed_by(batch)
+            if self._ticket is None:
+                self._ticket = Future()
+                self._ticket.set_running_or_notify_cancel()
+            self._wake.notify()
+            return self._ticket
+
+    def unwritten(self) -> list[GameRecord | Match]:
+        """Records that are newer than what the database has."""
+        with self._wake:
+            return list((self._writing.changes | self._waiting.changes).values())
+
+    def close(self) -> bool:
+        """Makes a last attempt, and says whether every game is on the disk."""
+        with self._wake:
+            self._closing = True
+            self._wake.notify()
+        self._thread.join()
+        self._store.close()
+        return not self.unwritten()
+
+    def _run(self) -> None:
+        closing = False
+        while not closing:
+            with self._wake:
+                patience = RETRY_SECONDS if self._trouble else None
+                self._wake.wait_for(lambda: self._ticket or self._closing, patience)
+                self._writing, self._waiting = self._writing.followed_by(self._waiting), Batch()
+                ticket, self._ticket, closing = self._ticket, None, self._closing
+            state = self._writing.state
+            self._attempt()
+            if ticket:
+                ticket.set_result(state)
+
+    def _attempt(self) -> None:
+        before = self._trouble, self._totals
+        try:
+            self._write(self._writing)
+            self._trouble = "Database was damaged" if self._store.set_aside else None
+        except Exception as error:  # whatever it is, the games must stay in hand
+            self._trouble = _in_few_words(error)
+            if self._trouble != before[0]:
+                log.error("cannot save (%s); play goes on, and saving is retried", error)
+        if (self._trouble, self._totals) != before:
+            self._report(self._trouble, self._totals[1] if self._totals else None)
+
+    def _write(self, batch: Batch) -> None:
+        if state := batch.state:
+            self._database.parent.mkdir(parents=True, exist_ok=True)
+            self._store.save(state, batch.changes.values(), batch.trace)
+            corrected = any(isinstance(change, Match) for change in batch.changes.values())
+            with self._wake:
+                batch.state, batch.changes = None, {}
+            match = state.matches[0]
+            if corrected or not self._totals or self._totals[0] != match:
+                with suppress(BoardctlError), Archive(self._database) as archive:
+                    self._totals = match, archive.head_to_head(match.players)
+        while batch.texts:
+            text = batch.texts[0]
+            self._traces.write(text.number, text.offset, bytes(text.text))
+            del batch.texts[0]
+
+
+def _in_few_words(error: Exception) -> str:
+    number, code = getattr(error, "errno", 0), getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if number in (errno.ENOSPC, errno.EDQUOT) or code == sqlite3.SQLITE_FULL:
+        return DISK_FULL
+    if number in (errno.EROFS, errno.EACCES) or code in (
+        sqlite3.SQLITE_READONLY,
+        sqlite3.SQLITE_CANTOPEN,
+    ):
+        return DISK_READ_ONLY
+    return DISK_ERROR

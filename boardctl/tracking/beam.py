@@ -1,0 +1,214 @@
+"""Keep several readings alive and let the switches choose among them."""
+
+from collections.abc import Hashable
+from operator import attrgetter, itemgetter
+
+from chess import BB_ALL
+
+from boardctl.model.events import End, Seconds, Squares
+from boardctl.tracking import charges, costs, growth, guesses, pace
+from boardctl.tracking.candidate import Alternative, Candidate
+from boardctl.tracking.doubts import difference
+from boardctl.tracking.growth import Proposal
+from boardctl.tracking.guesses import Need
+from boardctl.tracking.strays import without_bridges
+from boardctl.tracking.switches import Change, Switches
+from boardctl.tracking.takebacks import takebacks
+
+WIDTH = 48
+# Effort counts the moves weighed and played for one event, and so bounds the time that it takes.
+MOST_EFFORT = 200
+MOST_EFFORT_ON_GUESSES = 90  # at each depth
+ALWAYS_GROWN = 4
+MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to light together
+RECENT_PLIES = 6
+FROZEN_AFTER_PLIES = 80
+MOST_RIVALS = 10  # the closest, offered as doubts
+MOST_ALTERNATIVES = 64
+
+_by_total = attrgetter("total")
+_by_hope = attrgetter("hope")
+
+
+class Beam:
+    """The readings still in the running, cheapest first. `best` is the one to show."""
+
+    def __init__(self, candidates: list[Candidate], switches: Switches, now: Seconds) -> None:
+        self.candidates = candidates
+        self.best = candidates[0]
+        self.floor = 0  # no ply up to this one can be taken back
+        self.known_faults: Squares = 0
+        self._switches = switches
+        self._effort_began, self._effort = now, 0
+        self._rank(now)
+
+    def change(self, change: Change, now: Seconds) -> None:
+        """Take in a change that has just been applied to the switches."""
+        readings, switches = self.candidates, self._switches
+        charges.charge_change(readings, change, switches)
+        undone = [u for r in readings for u in takebacks(r, change, switches, self.floor)]
+        charges.charge_brief_stay(readings, change, switches)
+        self.candidates = readings + undone
+        self._grow(now, 1 << change.square)
+
+    def wait(self, now: Seconds) -> None:
+        """Time has passed, so a piece that is still missing may have landed unseen."""
+        if now - self._switches.last_change >= pace.IN_FLIGHT:
+            self._grow(now, 0)
+        else:
+            self._rank(now)
+
+    def press(self, now: Seconds, end: End) -> None:
+        self._grow(now, 0, end)
+        charges.charge_press(self.candidates, end, now)
+        self._rank(now)
+
+    def excuse(self, squares: Squares) -> None:
+        for reading in self.candidates:
+            reading.excused |= squares & (reading.line.occupied ^ self._switches.closed)
+
+    def forbid_takebacks(self, floor: int) -> None:
+        self.floor = floor
+        self.candidates = [c for c in self.candidates if c.line.ply >= floor]
+
+    def rivals(self) -> list[Candidate]:
+        """The other readings of the same length that fit about as well as the best."""
+        best = self.best
+        limit = best.total + best.doubt_margin
+        return [
+            rival
+            for rival in self.candidates
+            if rival.total < limit
+            and rival.line.ply == best.line.ply
+            and rival.line.digest != best.line.digest
+            and rival.line.far_end == best.line.far_end
+        ]
+
+    def alternatives(self) -> tuple[Alternative, ...]:
+        """The other moves, old and new, that fit about as well as the best reading's."""
+        others = (difference(self.best.line, rival.line) for rival in self.rivals()[:MOST_RIVALS])
+        return (*self.best.alternatives, *(other for other in others if other is not None))
+
+    def has_unshown_move(self) -> bool:
+        """Whether a move that is too unlikely to show would explain the board much better."""
+        cheapest = self.candidates[0]
+        return cheapest.total < self.best.total - costs.DOUBT_WITHIN
+
+    def freeze_old_moves(self) -> None:
+        """Drop the readings that parted from the best long ago, keeping close ones as doubts."""
+        best = self.best
+        kept = []
+        frozen = []
+        for rival in self.candidates:
+            age = best.line.ply - best.line.shared_plies(rival.line)
+            behind = rival.total - best.total
+            if age > FROZEN_AFTER_PLIES:
+                frozen.append(rival)
+            elif age <= RECENT_PLIES or behind < (
+                best.doubt_margin
+                if rival.line.position == best.line.position
+                else costs.KEPT_LONG_WITHIN
+            ):
+                kept.append(rival)
+        for rival in frozen:
+            for reading in kept:
+                _absorb(reading, rival, rival.total - best.total)
+        self.candidates = kept
+
+    def _grow(self, now: Seconds, focus: Squares, pressed: End | None = None) -> None:
+        """Try the moves through `focus` on each reading, and then their replies."""
+        if now != self._effort_began:
+            self._effort_began, self._effort = now, 0
+        charges.price(self.candidates, self._switches, now)
+        wave = sorted(self.candidates, key=_by_hope)
+        cheapest = min(map(_by_total, wave))
+        grown = list(wave)
+        for depth in range(MOVES_AT_ONCE):
+            limit = cheapest + costs.KEPT_WITHIN
+            proposals: list[Proposal] = []
+            for rank, reading in enumerate(wave):
+                if self._effort > MOST_EFFORT and rank >= ALWAYS_GROWN:
+                    break
+                seen = self._seen_moves(reading, now, BB_ALL if depth else focus)
+                proposals += seen
+                self._effort += len(seen) + bool(depth)
+                if self._effort > MOST_EFFORT_ON_GUESSES * (depth + 1):
+                    continue
+                if pressed is not None:
+                    need = guesses.need_after_press(reading, pressed, now)
+                elif focus:
+                    need = guesses.need_after_change(reading, self._switches, now, focus, seen)
+                else:
+                    need = guesses.need_after_waiting(reading, self._switches)
+                proposals += self._guessed_moves(reading, need, now, limit)
+            if not proposals:
+                break
+            proposals.sort(key=itemgetter(0))
+            cheapest = min(cheapest, proposals[0].total)
+            wave = [
+                growth.play(proposal, self._switches, self.known_faults)
+                for proposal in proposals[: WIDTH if self._effort <= MOST_EFFORT else ALWAYS_GROWN]
+                if proposal.total < cheapest + costs.KEPT_WITHIN
+            ]
+            self._effort += len(wave)
+            grown += wave
+        self.candidates = grown
+        self._prune(now)
+
+    def _guessed_moves(
+        self, reading: Candidate, need: Need, now: Seconds, limit: float
+    ) -> list[Proposal]:
+        if need is Need.NONE:
+            return []
+        reading.guessed_at = now
+        steps = guesses.unseen_steps(reading, self._switches, need, limit)
+        self._effort += 1 + len(steps)
+        return guesses.guessed_moves(reading, steps, self._switches, now, limit)
+
+    def _seen_moves(self, reading: Candidate, now: Seconds, focus: Squares) -> list[Proposal]:
+        if not focus:
+            return []
+        switches = self._switches
+        proposals = growth.seen_moves(reading, switches, now, focus)
+        if not proposals and reading.line.board.promoted and reading.wrong(switches):
+            return growth.underpromoted_moves(reading, switches, now, focus)
+        return proposals
+
+    def _rank(self, now: Seconds) -> None:
+        charges.price(self.candidates, self._switches, now)
+        self._prune(now)
+
+    def _prune(self, now: Seconds) -> None:
+        readings = without_bridges(self.candidates, self.best, self._switches, now)
+        ordered = sorted(readings, key=_by_total)
+        best = next((c for c in ordered if self._is_presentable(c, now)), None)
+        limit = (best or ordered[0]).total + costs.KEPT_WITHIN
+        kept: dict[Hashable, Candidate] = {}
+        for reading in ordered:
+            if reading is not best and (reading.hope > limit or len(kept) >= WIDTH):
+                continue
+            twin = kept.setdefault((reading.line.position, reading.excused), reading)
+            if twin.hope > reading.hope:  # dearer now, but a slide under way may make it cheaper
+                twin = kept.setdefault((reading.line.position, reading.excused, "hopeful"), reading)
+            if twin is not reading:
+                _absorb(twin, reading, reading.total - twin.total)
+                if reading is best:
+                    best = twin
+        self.candidates = list(kept.values())
+        self.best = best or ordered[0]
+
+    def _is_presentable(self, reading: Candidate, now: Seconds) -> bool:
+        if reading.needs_reply:
+            return False
+        if reading.is_guess and not reading.is_pressed and now - reading.acted_at < pace.IN_FLIGHT:
+            return False
+        return not (reading.is_guess and reading.wrong(self._switches) & self._switches.closed)
+
+
+def _absorb(reading: Candidate, rival: Candidate, behind: float) -> None:
+    """Remember a close rival's moves, now that it is no longer followed."""
+    if behind >= reading.doubt_margin or rival.line.digest == reading.line.digest:
+        return
+    other: Alternative | None = difference(reading.line, rival.line)
+    if other is not None and other not in reading.alternatives:
+        reading.alternatives = (*reading.alternatives, other)[-MOST_ALTERNATIVES:]

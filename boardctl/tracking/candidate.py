@@ -1,0 +1,83 @@
+"""One reading of the game, and what it has had to assume."""
+
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple
+
+import chess
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import costs
+from boardctl.tracking.lines import Line
+from boardctl.tracking.steps import Step
+from boardctl.tracking.switches import Switches
+
+LATE_PRESS: Seconds = 0.7  # a press may trail the opponent's reply by this much
+
+
+class Alternative(NamedTuple):
+    """Other moves for a stretch of the game."""
+
+    ply: int  # of the first, counted from 1
+    moves: tuple[chess.Move, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Candidate:
+    line: Line
+    cost: float  # of the past; squares that disagree now are added in `total`
+    # When the last move landed or began to be taken back, and the squares that it changed.
+    acted_at: Seconds
+    touched: Squares = 0
+    # Switches paid for as broken, or as under an off-centre piece. Each is free until it changes.
+    excused: Squares = 0
+    # Readings that reached this same position at nearly this cost, and were merged into it.
+    alternatives: tuple[Alternative, ...] = ()
+    is_guess: bool = False  # nothing showed the last move landing
+    is_pressed: bool = False  # its player then pressed the clock
+    needs_reply: bool = False  # too unlikely to show until play goes on from it
+    # A lift or landing went unseen, so a stray square is likelier an illegal move than a fault.
+    shuns_extra: bool = False
+    shuns_missing: bool = False
+    accounts_for: Squares = 0  # what the best reading took for an illegal move
+    has_faults: bool = False  # it has had to excuse some switch
+    undoing: Step | None = None  # the last thing done was to take back this move...
+    in_disorder: bool = False  # ...among others, and not last first
+    guessed_at: Seconds = -inf  # when unseen moves were last tried from here
+    refundable: float = 0.0  # of `cost`, paid since a piece now in the air was lifted
+    total: float = 0.0
+    hope: float = 0.0  # the total at best, should what is now under way turn out to be a move
+
+    @property
+    def retreated(self) -> bool:
+        return self.undoing is not None
+
+    @property
+    def doubt_margin(self) -> float:
+        return costs.DOUBT_WITHIN_AFTER_FAULT if self.has_faults else costs.DOUBT_WITHIN
+
+    def is_overdue(self, now: Seconds) -> bool:
+        """Whether a press by the player to move is too late to be for their previous move."""
+        return self.line.ply == 0 or self.retreated or now - self.acted_at > LATE_PRESS
+
+    def wrong(self, switches: Switches) -> Squares:
+        """The squares that disagree with this reading and have no excuse."""
+        return (self.line.occupied ^ switches.closed) & ~(self.excused | switches.chattering)
+
+    def blames_a_switch(self, switches: Switches) -> bool:
+        """Whether it excuses one that has never worked, which makes a second such less likely."""
+        return bool(self.excused & ~(switches.seen_closed & switches.seen_open))
+
+    def since(self, square: chess.Square, switches: Switches) -> Seconds:
+        """When a square began to disagree."""
+        changed = switches.changed_at[square]
+        return self.acted_at if changed < self.acted_at and self.touched >> square & 1 else changed
+
+    def disagreement(self, squares: Squares, switches: Switches, now: Seconds) -> float:
+        cost = 0.0
+        while squares:
+            square = squares.bit_length() - 1
+            squares ^= 1 << square
+            ramp = costs.EXTRA if switches.closed >> square & 1 else costs.MISSING
+            cost += ramp.at(now - self.since(square, switches))
+        return cost

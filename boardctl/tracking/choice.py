@@ -1,0 +1,157 @@
+"""How likely a player is to choose a move: a glance at the board, with no search."""
+
+from collections.abc import Iterator
+
+import chess
+from chess import BB_SQUARES, Square
+
+from boardctl.tracking import costs
+from boardctl.tracking.lines import Line
+from boardctl.tracking.steps import Step
+
+_PAWNS_WORTH = (1, 1, 3, 3, 5, 9, 100)  # by piece type; the first is for en passant
+_ENDGAME_PIECES = 6  # besides pawns
+_CENTRE_FILES = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E
+_RIM = chess.BB_FILE_A | chess.BB_FILE_H | chess.BB_BACKRANKS
+_FROM_CENTRE = [abs(2 * (s & 7) - 7) + abs(2 * (s >> 3) - 7) for s in chess.SQUARES]
+
+
+def surprise(line: Line, step: Step) -> float:
+    if step.surprise is None:
+        rows = list(traits(line, step))
+        cost = sum(map(costs.CHOICE.__getitem__, rows))
+        most = costs.UNLIKELIEST_RETURN if "goes back" in rows else costs.UNLIKELIEST_CHOICE
+        step.surprise = max(costs.LIKELIEST_CHOICE, min(most, cost))
+    return step.surprise
+
+
+def traits(line: Line, step: Step) -> Iterator[str]:
+    """The rows of `costs.CHOICE` that describe a move."""
+    if step.is_castling:
+        yield "castles"
+        return
+    board, origin, target = line.board, step.move.from_square, step.move.to_square
+    piece = board.piece_type_at(origin) or chess.PAWN
+    risk = _risk(board, piece, origin, target, board.turn)
+    if board.is_check():
+        yield "answers check"
+    if _attacks(board, piece, origin, target) & board.kings & board.occupied_co[not board.turn]:
+        yield "checks"
+    last_target = line.step.move.to_square if line.step and not line.step.is_castling else None
+    if last_target is not None and last_target != target and _is_on_offer(line, last_target):
+        yield "passes up the piece just moved"
+    if step.touched & line.waiters:
+        gain = _PAWNS_WORTH[board.piece_type_at(target) or 0] - risk
+        if gain < 0:
+            yield "captures at a loss" if gain >= -3 else "captures at a ruinous loss"
+        else:
+            yield ("captures evenly", "wins a pawn", "wins more")[min(gain, 2)]
+        if last_target == target:
+            yield "takes the piece just moved"
+        return
+    if risk:
+        yield "hangs a pawn" if piece == chess.PAWN else "hangs a piece"
+    elif piece != chess.KING:
+        if _risk(board, piece, origin, origin, board.turn):
+            yield "saves a pawn" if piece == chess.PAWN else "saves a piece"
+        if _threatens(board, piece, origin, target):
+            yield "threatens"
+    if last_target is not None and _leaves_threatened(board, last_target, origin):
+        yield "ignores a threat"
+    own_last = line.parent.step if line.parent else None
+    if own_last is not None and (own_last.origin, own_last.target) == (step.target, step.origin):
+        yield "goes back"
+    yield from _placement(board, piece, origin, target)
+
+
+def _placement(board: chess.Board, piece: int, origin: Square, target: Square) -> Iterator[str]:
+    endgame = (board.occupied & ~board.pawns).bit_count() <= _ENDGAME_PIECES
+    mirror = 0 if board.turn == chess.WHITE else 7
+    from_rank, to_rank = origin >> 3 ^ mirror, target >> 3 ^ mirror
+    if piece == chess.PAWN:
+        yield "pawn"
+        if to_rank >= 5:
+            yield "pawn nears promotion"
+        elif from_rank == 1 and BB_SQUARES[target] & _CENTRE_FILES:
+            yield "centre pawn sets out"
+        elif to_rank - from_rank == 2:
+            yield "wing pawn takes two steps"
+        return
+    yield "king in an endgame" if endgame and piece == chess.KING else chess.piece_name(piece)
+    if to_rank < from_rank:
+        yield "retreats"
+    if _FROM_CENTRE[target] > _FROM_CENTRE[origin]:
+        yield "leaves the centre"
+    if piece in (chess.KNIGHT, chess.BISHOP):
+        if from_rank == 0:
+            yield "develops"
+        if BB_SQUARES[target] & _RIM:
+            yield "minor piece to the rim"
+        elif piece == chess.KNIGHT and from_rank == 0 and to_rank == 2:
+            yield "knight to its natural square"
+    elif piece == chess.ROOK and (origin ^ target) & 7:
+        if not chess.BB_FILES[target & 7] & board.pawns & board.occupied_co[board.turn]:
+            yield "rook to an open file"
+    elif piece == chess.KING and not endgame and board.has_castling_rights(board.turn):
+        yield "king gives up castling"
+
+
+def _attacks(board: chess.Board, piece: int, origin: Square, target: Square) -> int:
+    """The squares that a piece would attack from `target`."""
+    if piece == chess.PAWN:
+        return chess.BB_PAWN_ATTACKS[board.turn][target]
+    if piece == chess.KNIGHT:
+        return chess.BB_KNIGHT_ATTACKS[target]
+    if piece == chess.KING:
+        return 0
+    others = board.occupied & ~BB_SQUARES[origin]
+    squares = 0
+    if piece != chess.ROOK:
+        squares |= chess.BB_DIAG_ATTACKS[target][chess.BB_DIAG_MASKS[target] & others]
+    if piece != chess.BISHOP:
+        squares |= chess.BB_RANK_ATTACKS[target][chess.BB_RANK_MASKS[target] & others]
+        squares |= chess.BB_FILE_ATTACKS[target][chess.BB_FILE_MASKS[target] & others]
+    return squares
+
+
+def _threatens(board: chess.Board, piece: int, origin: Square, target: Square) -> bool:
+    victims = _attacks(board, piece, origin, target) & board.occupied_co[not board.turn]
+    return any(
+        _worth(board, victim) > _PAWNS_WORTH[piece]
+        or not board.attackers_mask(not board.turn, victim)
+        for victim in chess.scan_forward(victims & ~board.kings)
+    )
+
+
+def _is_on_offer(line: Line, square: Square) -> bool:
+    """Whether the piece just moved can be taken at a profit, or in return for what it took."""
+    board = line.board
+    if line.step is not None and line.step.swapped:
+        return bool(board.attackers_mask(board.turn, square))
+    piece = board.piece_type_at(square) or chess.PAWN
+    return _risk(board, piece, square, square, not board.turn) > 0
+
+
+def _leaves_threatened(board: chess.Board, attacker: Square, moving: Square) -> bool:
+    pieces = board.occupied_co[board.turn] & ~(board.kings | board.pawns | BB_SQUARES[moving])
+    return any(
+        _worth(board, victim) > _worth(board, attacker)
+        or not board.attackers_mask(board.turn, victim)
+        for victim in chess.scan_forward(board.attacks_mask(attacker) & pieces)
+    )
+
+
+def _risk(board: chess.Board, piece: int, origin: Square, target: Square, side: bool) -> int:
+    """The pawns' worth lost if the piece from `origin` is taken on `target`."""
+    others = board.occupied & ~BB_SQUARES[origin]
+    attackers = board.attackers_mask(not side, target, others)
+    if not attackers:
+        return 0
+    if not board.attackers_mask(side, target, others) & others:
+        return _PAWNS_WORTH[piece]
+    cheapest = min([_worth(board, square) for square in chess.scan_forward(attackers)])
+    return max(0, _PAWNS_WORTH[piece] - cheapest)
+
+
+def _worth(board: chess.Board, square: Square) -> int:
+    return _PAWNS_WORTH[board.piece_type_at(square) or 0]

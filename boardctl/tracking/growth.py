@@ -1,0 +1,117 @@
+"""Extend a reading by a move."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import costs
+from boardctl.tracking.candidate import Candidate
+from boardctl.tracking.choice import surprise
+from boardctl.tracking.evidence import OVERLAP, Fit, weigh
+from boardctl.tracking.lines import UNDERPROMOTIONS, Line
+from boardctl.tracking.steps import Step
+from boardctl.tracking.switches import Switches
+
+
+class Proposal(NamedTuple):
+    """A move that has been weighed, but not yet played on a board."""
+
+    total: float
+    cost: float
+    reading: Candidate
+    step: Step
+    fit: Fit
+
+
+def seen_moves(
+    reading: Candidate, switches: Switches, now: Seconds, focus: Squares
+) -> list[Proposal]:
+    """The moves through `focus` that need no new fault to explain them."""
+    line = reading.line
+    wrong = reading.wrong(switches)
+    loose = reading.excused | switches.chattering
+    origins = (wrong | loose) & line.movers
+    if line.board.chess960:  # castling may leave every square of the piece's occupied
+        origins |= focus & line.movers & line.wired(line.board.kings | line.board.castling_rights)
+    if not origins:
+        return []
+    proposals = []
+    for step in line.steps(origins):
+        if step.touched & focus and _may_be_complete(reading, step, wrong, loose, switches):
+            fit = weigh(reading, step, switches, use_gaps=True)
+            if fit is None or (fit.landing_unseen and not step.touched & loose):
+                continue
+            if step.touched & wrong or not (fit.lift_unseen and fit.landing_unseen):
+                proposals.append(propose(reading, step, fit, switches, now))
+    return proposals
+
+
+def _may_be_complete(
+    reading: Candidate, step: Step, wrong: Squares, loose: Squares, switches: Switches
+) -> bool:
+    """Whether every switch that is trusted, and there is one, has done its part in the move."""
+    if (step.vacated | step.filled) & ~(wrong | loose) or step.swapped & wrong:
+        return False
+    if step.swapped & ~loose:
+        return switches.unchanged_since(step.swapped, reading.acted_at - OVERLAP) != step.swapped
+    return bool(step.touched & ~loose)
+
+
+def underpromoted_moves(
+    reading: Candidate, switches: Switches, now: Seconds, focus: Squares
+) -> list[Proposal]:
+    """The moves that are legal only if a queen that was assumed is a lesser piece."""
+    proposals = []
+    for other in reading.line.underpromoted():
+        square = (reading.line.board.queens & ~other.board.queens).bit_length() - 1
+        piece = other.board.piece_type_at(square) if square >= 0 else None
+        extra = costs.UNDERPROMOTION[UNDERPROMOTIONS.index(piece) if piece else 0]
+        rival = replace(reading, line=other, cost=reading.cost + extra)
+        proposals += seen_moves(rival, switches, now, focus)
+    return proposals
+
+
+def propose(reading: Candidate, step: Step, fit: Fit, switches: Switches, now: Seconds) -> Proposal:
+    cost = reading.cost + fit.cost + surprise(reading.line, step)
+    rest = reading.wrong(switches) & ~(step.touched | fit.excused)
+    return Proposal(cost + reading.disagreement(rest, switches, now), cost, reading, step, fit)
+
+
+def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candidate:
+    total, cost, reading, step, fit = proposal
+    rest = reading.wrong(switches) & ~(step.touched | fit.excused)
+    line = reading.line.after(step)
+    return Candidate(
+        line,
+        cost,
+        fit.landed,
+        step.touched,
+        reading.excused | fit.excused,
+        reading.alternatives,
+        is_guess=fit.landing_unseen,
+        needs_reply=_needs_reply(proposal, line, known_faults),
+        shuns_extra=fit.landing_unseen or bool(reading.shuns_extra and rest & switches.closed),
+        shuns_missing=fit.assumes_stuck or bool(reading.shuns_missing and rest & ~switches.closed),
+        accounts_for=reading.accounts_for,
+        has_faults=reading.has_faults or bool(reading.excused | fit.excused),
+        total=total,
+        hope=total,
+    )
+
+
+def _needs_reply(proposal: Proposal, after: Line, known_faults: Squares) -> bool:
+    """Whether there is so little to show for a move that it stays hidden until play goes on."""
+    _, _, reading, step, fit = proposal
+    if not (fit.lift_unseen or fit.landing_unseen):
+        return False
+    if fit.lift_unseen and fit.landing_unseen:
+        return True
+    if fit.excused & step.touched:  # a new fault; but one piece of a castling vouches for the other
+        return not (step.is_castling and fit.assumes_stuck and fit.lifted > reading.acted_at)
+    if step.touched & known_faults:
+        return False
+    if after.ply == 1 or (after.ply == 2 and reading.needs_reply):
+        return True  # the pieces may still be being set up
+    # A king that is gone was laid down, unless it could have drawn the game at once.
+    is_king = reading.line.kings & step.vacated and not step.is_castling
+    return bool(fit.landing_unseen and is_king and not after.is_drawn)

@@ -1,0 +1,142 @@
+"""Moves of which the switches missed a part. They are many, so they are tried only at need."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+
+import chess
+from chess import BB_ALL, Square, scan_forward
+
+from boardctl.model.events import End, Seconds, Squares
+from boardctl.tracking import costs, pace
+from boardctl.tracking.candidate import Candidate
+from boardctl.tracking.evidence import weigh
+from boardctl.tracking.growth import Proposal, propose
+from boardctl.tracking.lines import Line
+from boardctl.tracking.steps import Step
+from boardctl.tracking.strays import apparent_victims, captured_illegally, trips_in_flight
+from boardctl.tracking.switches import Switches
+
+MOST_WRONG_FOR_A_GUESS = 5
+# Until a game is under way, several missing pieces are being handled, not played unseen.
+OPENING_PLIES = 2
+MOST_UNSEEN_IN_THE_OPENING = 3
+
+
+class Need(Enum):
+    NONE = auto()
+    SOME = auto()  # a piece has been gone for long
+    PRESSING = auto()  # the player's turn seems to be over, so even a wholly unseen move will do
+
+
+def need_after_waiting(reading: Candidate, switches: Switches) -> Need:
+    if reading.guessed_at > switches.last_change + pace.IN_FLIGHT:
+        return Need.NONE
+    wrong, waiters = reading.wrong(switches), reading.line.waiters
+    has_replied = wrong & waiters or (wrong & switches.closed and reading.excused & waiters)
+    return Need.PRESSING if has_replied else Need.SOME
+
+
+def need_after_press(reading: Candidate, end: End, now: Seconds) -> Need:
+    if reading.line.end_to_move != end:
+        return Need.NONE
+    return Need.PRESSING if reading.is_overdue(now) else Need.SOME
+
+
+def need_after_change(
+    reading: Candidate, switches: Switches, now: Seconds, focus: Squares, seen: list[Proposal]
+) -> Need:
+    """Guess when the opponent seems to be replying to a move that was never seen to land."""
+    line, wrong = reading.line, reading.wrong(switches)
+    lifted = wrong & line.waiters
+    repliers = lifted | (reading.excused | switches.chattering) & line.waiters
+    if not repliers or any(p.total == p.cost and not p.fit.landing_unseen for p in seen):
+        return Need.NONE
+    arrivals = (focus | wrong) & switches.closed
+    if arrivals and any(_reach(line, square) & arrivals for square in scan_forward(repliers)):
+        return Need.PRESSING if lifted or arrivals & wrong else Need.SOME
+    for square in scan_forward(wrong & line.movers if lifted else 0):
+        if reading.guessed_at < switches.changed_at[square] + pace.IN_FLIGHT < now:
+            return Need.SOME
+    return Need.NONE
+
+
+def unseen_steps(reading: Candidate, switches: Switches, need: Need, limit: float) -> list[Step]:
+    """The moves of which the switches may have missed a part, within a cost of `limit`."""
+    line = reading.line
+    wrong = reading.wrong(switches)
+    spare = limit - reading.cost + reading.refundable
+    if spare < 0 or wrong.bit_count() > MOST_WRONG_FOR_A_GUESS:
+        return []
+    unseen = (line.occupied & ~switches.closed) | reading.excused
+    if line.ply <= OPENING_PLIES and unseen.bit_count() > MOST_UNSEEN_IN_THE_OPENING:
+        return []
+    if captured_illegally(reading, switches):
+        return []
+    origins = wrong & line.movers
+    if need is Need.PRESSING or wrong & line.waiters:
+        origins |= (reading.excused | switches.chattering) & line.movers
+    steps = list(line.steps(origins))
+    if spare < costs.LANDING_UNSEEN_UNTRIED:
+        steps = [step for step in steps if step.touched & (line.waiters | reading.excused)]
+    if spare > costs.LIFT_UNSEEN_UNTRIED - costs.GAP.low:
+        steps += _from_stuck(reading, switches)
+    return steps
+
+
+def guessed_moves(
+    reading: Candidate, steps: list[Step], switches: Switches, now: Seconds, limit: float
+) -> list[Proposal]:
+    if not steps:
+        return []
+    lifted = reading.wrong(switches) & reading.line.movers
+    trusted = switches.closed & ~(reading.excused | switches.chattering)
+    spare = limit - reading.cost
+    victims = {s: apparent_victims(reading, s, switches) for s in scan_forward(lifted)}
+    trips = {s: trips_in_flight(reading, s, switches) for s in scan_forward(lifted)}
+    proposals = []
+    for step in steps:
+        use_gaps = step.is_castling or bool(trusted >> step.origin & 1)
+        fit = weigh(reading, step, switches, use_gaps=use_gaps)
+        if fit is None or not (fit.excused or fit.landing_unseen):
+            continue
+        if victims.get(step.origin, 0) & ~step.touched:
+            fit.cost += costs.IGNORES_GAP
+        way = step.touched | step.path
+        for trip in scan_forward(trips.get(step.origin, 0)):
+            if not chess.BB_KING_ATTACKS[trip] & way:
+                fit.cost += costs.IGNORES_TRIP
+                break
+        if fit.cost < spare:
+            proposals.append(propose(reading, step, fit, switches, now))
+    return proposals
+
+
+def _from_stuck(reading: Candidate, switches: Switches) -> Iterator[Step]:
+    """The moves that arrive where something happened, from a square where nothing did."""
+    line = reading.line
+    wrong = reading.wrong(switches)
+    arrivals = wrong & switches.closed
+    arrivals |= line.waiters & ~switches.unchanged_since(line.waiters, reading.acted_at) & ~wrong
+    origins = line.movers & switches.closed & ~(reading.excused | switches.chattering)
+    for origin in scan_forward(origins if arrivals else 0):
+        if _reach(line, origin) & arrivals:
+            yield from (step for step in line.steps_from(origin) if arrivals >> step.target & 1)
+
+
+def _reach(line: Line, origin: Square) -> Squares:
+    """Where a piece might go, judged quickly and generously."""
+    square = origin ^ 63 if line.far_end else origin
+    board = line.board
+    if board.pawns >> square & 1:
+        ahead = chess.BB_KING_ATTACKS[origin] | 1 << origin + 16 | 1 << origin >> 16
+        return ahead & ~chess.BB_RANKS[origin >> 3] & BB_ALL
+    if board.knights >> square & 1:
+        return chess.BB_KNIGHT_ATTACKS[origin]
+    if board.kings >> square & 1:
+        return chess.BB_KING_ATTACKS[origin] | chess.BB_RANKS[origin >> 3]
+    squares = 0
+    if not board.rooks >> square & 1:
+        squares |= chess.BB_DIAG_ATTACKS[origin][0]
+    if not board.bishops >> square & 1:
+        squares |= chess.BB_RANKS[origin >> 3] | chess.BB_FILES[origin & 7]
+    return squares

@@ -1,0 +1,219 @@
+"""Legal games as linked lists, so that readings share the moves on which they agree."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+
+import chess
+from chess import BB_SQUARES, Square, scan_forward
+
+from boardctl.model.events import End, Squares
+from boardctl.tracking.steps import Step, turned
+
+UNDERPROMOTIONS = (chess.ROOK, chess.KNIGHT, chess.BISHOP)
+_PLIES_TO_FIVEFOLD = 16
+_PLIES_IN_75_MOVES = 150
+
+
+class Line:
+    """The moves of a game so far and the position they reach. Its masks are as wired."""
+
+    __slots__ = (
+        "_castlings",
+        "_steps",
+        "_underpromoted",
+        "board",
+        "digest",
+        "far_end",
+        "is_drawn",
+        "movers",
+        "occupied",
+        "parent",
+        "ply",
+        "position",
+        "step",
+        "waiters",
+    )
+
+    def __init__(
+        self,
+        board: chess.Board,
+        far_end: bool,
+        parent: Line | None = None,
+        step: Step | None = None,
+    ) -> None:
+        self.board = board
+        self.far_end = far_end  # White sits at end b
+        self.parent = parent
+        self.step = step
+        self.position = _position(board, far_end)
+        if parent is None or step is None:
+            self.ply: int = 0
+            self.digest: int = far_end  # equal digests mean equal moves
+            self.movers: Squares = self.wired(board.occupied_co[board.turn])
+            self.waiters: Squares = self.wired(board.occupied_co[not board.turn])
+        else:
+            self.ply = parent.ply + 1
+            self.digest = hash((parent.digest, step.origin, step.target, step.move.promotion or 0))
+            self.movers = parent.waiters & ~step.touched
+            self.waiters = parent.movers & ~step.touched | step.filled | step.swapped
+        self.occupied = self.movers | self.waiters
+        self.is_drawn = self._is_drawn()
+        self._steps: dict[Square, list[Step]] = {}
+        self._castlings: list[Step] | None = None
+        self._underpromoted: tuple[Line, ...] | None = None
+
+    @property
+    def white_end(self) -> End:
+        return "b" if self.far_end else "a"
+
+    @property
+    def end_to_move(self) -> End:
+        return "a" if self.board.turn != self.far_end else "b"
+
+    @property
+    def kings(self) -> Squares:
+        return self.wired(self.board.kings)
+
+    def wired(self, squares: Squares) -> Squares:
+        return turned(squares) if self.far_end else squares
+
+    def is_over(self) -> bool:
+        """Whether the board proves an ending."""
+        return self.is_drawn or not any(self.board.generate_legal_moves())
+
+    def attacks(self, origin: Square) -> Squares:
+        return self.wired(self.board.attacks_mask(origin ^ 63 if self.far_end else origin))
+
+    def steps_from(self, origin: Square) -> list[Step]:
+        """The legal moves of one piece, without castling, promoting only to a queen."""
+        steps = self._steps.get(origin)
+        if steps is None:
+            board, far_end = self.board, self.far_end
+            moves = board.generate_legal_moves(BB_SQUARES[origin ^ 63 if far_end else origin])
+            every = [Step(board, m, far_end) for m in moves if m.promotion in (None, chess.QUEEN)]
+            steps = [] if self.is_drawn else [step for step in every if not step.is_castling]
+            self._steps[origin] = steps
+        return steps
+
+    def castlings(self) -> list[Step]:
+        if self._castlings is None:
+            board = self.board
+            may = board.castling_rights and not self.is_drawn
+            moves = board.generate_castling_moves() if may else ()
+            self._castlings = [Step(board, move, self.far_end) for move in moves]
+        return self._castlings
+
+    def steps(self, origins: Squares) -> Iterator[Step]:
+        """The moves of the pieces on `origins`, with any castling in which one takes part."""
+        for origin in scan_forward(origins & self.movers):
+            yield from self.steps_from(origin)
+        for step in self.castlings():
+            if step.touched & origins:
+                yield step
+
+    def after(self, step: Step) -> Line:
+        board = self.board.copy(stack=False)
+        board.push(step.move)
+        return Line(board, self.far_end, self, step)
+
+    def play(self, moves: Iterable[chess.Move]) -> Line | None:
+        """This line continued, or None if that is not a legal game."""
+        line = self
+        for move in moves:
+            board = line.board
+            if line.is_drawn or not board.is_legal(move):
+                return None
+            if board.is_castling(move):  # python-chess accepts two spellings; keep to one
+                move = board.parse_uci(board.uci(move))
+            line = line.after(Step(board, move, line.far_end))
+        return line
+
+    def back_to(self, ply: int) -> Line:
+        line = self
+        while line.ply > ply and line.parent is not None:
+            line = line.parent
+        return line
+
+    def steps_after(self, ply: int) -> list[Step]:
+        steps = []
+        line = self
+        while line.ply > ply and line.parent is not None and line.step is not None:
+            steps.append(line.step)
+            line = line.parent
+        return steps[::-1]
+
+    def moves_after(self, ply: int) -> tuple[chess.Move, ...]:
+        return tuple(step.move for step in self.steps_after(ply))
+
+    def shared_plies(self, other: Line) -> int:
+        mine, theirs = self.back_to(other.ply), other.back_to(self.ply)
+        while mine.digest != theirs.digest and mine.parent and theirs.parent:
+            mine, theirs = mine.parent, theirs.parent
+        return mine.ply
+
+    def extends(self, other: Line) -> bool:
+        """Whether this line is `other`, or `other` with more moves."""
+        return other.ply == 0 or self.back_to(other.ply).digest == other.digest
+
+    def underpromoted(self) -> tuple[Line, ...]:
+        """The same moves, still legal, with a lesser piece for one queen that was assumed."""
+        unknown = []
+        line = self
+        while line._underpromoted is None:
+            if line.parent is None or not line.board.promoted & line.board.queens:
+                line._underpromoted = ()
+            else:
+                unknown.append(line)
+                line = line.parent
+        for later in reversed(unknown):
+            assert later.step is not None
+            move = later.step.move
+            others = [other.play([move]) for other in line._underpromoted or ()]
+            if move.promotion == chess.QUEEN:
+                origin, target = move.from_square, move.to_square
+                others += [line.play([chess.Move(origin, target, p)]) for p in UNDERPROMOTIONS]
+            later._underpromoted = tuple(o for o in others if o and o.position != later.position)
+            line = later
+        return line._underpromoted or ()
+
+    def pin_promotion(self) -> None:
+        """A player has said that the last move did make a queen."""
+        if self.parent is not None and self.step is not None:
+            others = (other.play([self.step.move]) for other in self.parent.underpromoted())
+            self._underpromoted = tuple(other for other in others if other)
+
+    def forget_steps(self) -> None:
+        self._steps = {}
+
+    def _is_drawn(self) -> bool:
+        board = self.board
+        clock = board.halfmove_clock
+        if clock == 0:
+            return not board.pawns and board.is_insufficient_material()
+        if clock < _PLIES_TO_FIVEFOLD:
+            return False
+        repeats = 0
+        line: Line | None = self
+        while line is not None and line.ply >= self.ply - clock:
+            repeats += line.occupied == self.occupied and line.position == self.position
+            line = line.parent and line.parent.parent
+        return repeats >= 5 or clock >= _PLIES_IN_75_MOVES
+
+
+def _position(board: chess.Board, far_end: bool) -> Hashable:
+    """Equal for boards on which the same moves are legal from now on."""
+    return (
+        board.occupied,
+        board.occupied_co[chess.WHITE],
+        board.pawns,
+        board.knights,
+        board.bishops,
+        board.rooks,
+        board.queens,
+        board.turn,
+        board.castling_rights,
+        board.ep_square is not None and board.has_legal_en_passant() and board.ep_square,
+        far_end,
+        *getattr(board, "remaining_checks", ()),
+    )

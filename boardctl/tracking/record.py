@@ -1,0 +1,59 @@
+"""The moves shown, how many of them are settled, and the takebacks among them."""
+
+import chess
+
+from boardctl.tracking.lines import Line
+
+
+class Record:
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.moves: tuple[chess.Move, ...] = line.moves_after(0)
+        self.settled = line.ply
+        self.takebacks = 0
+        self.taken_back_to = 0
+        self.confirmed = line  # the settled moves, kept while another reading flickers by
+        self._put_back_to: int | None = None
+        self.ends_in_guess = False  # withdrawing a guess is no takeback
+
+    def show(self, line: Line) -> None:
+        if line.digest != self.line.digest:
+            shared = line.shared_plies(self.line)
+            self.moves = self.moves[:shared] + line.moves_after(shared)
+            self.settled = line.shared_plies(self.confirmed)
+        self.line = line
+
+    def note_position(self, line: Line) -> None:
+        """The board stands at the end of `line`, which may be short of the settled moves."""
+        if (
+            not self.ends_in_guess
+            and line.ply < self.confirmed.ply
+            and self.confirmed.extends(line)
+        ):
+            self._put_back_to = line.ply
+
+    def settle(self, plies: int, *, is_guess: bool = False) -> bool:
+        """Settle the first `plies` moves, and say whether that is news."""
+        line, before = self.line.back_to(plies), self.confirmed
+        if line.digest == before.digest:
+            self._put_back_to = None
+            return False
+        if plies < self.line.ply and plies <= self.settled:
+            return False
+        if self._put_back_to is not None and not line.extends(before):
+            self.takebacks += 1
+            self.taken_back_to = min(self._put_back_to, self.settled)
+        self._put_back_to = None
+        self.confirmed, self.settled, self.ends_in_guess = line, line.ply, is_guess
+        return True
+
+    def replace(self, line: Line) -> None:
+        """Show and settle `line`, with no takeback."""
+        self.show(line)
+        self._put_back_to = None
+        self.settle(line.ply)
+
+    def take_back_to(self, line: Line) -> None:
+        self.show(line)
+        self.note_position(line)
+        self.settle(line.ply)

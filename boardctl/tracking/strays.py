@@ -1,0 +1,89 @@
+"""What a missing piece seems to have done, legal or not."""
+
+from chess import BB_ALL, Square, scan_forward
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import costs, pace
+from boardctl.tracking.candidate import Candidate
+from boardctl.tracking.evidence import OVERLAP
+from boardctl.tracking.switches import Switches
+
+
+def apparent_victims(reading: Candidate, origin: Square, switches: Switches) -> Squares:
+    """The pieces attacked from `origin` that came and went just after its own piece left."""
+    line = reading.line
+    lifted = switches.changed_at[origin]
+    return sum(
+        1 << target
+        for target in scan_forward(line.attacks(origin) & line.waiters & switches.closed)
+        if lifted < switches.changed_at[target] < lifted + 2 * OVERLAP
+        and switches.changed_before[target] > reading.acted_at
+    )
+
+
+def captured_illegally(reading: Candidate, switches: Switches) -> bool:
+    """Whether a piece that is missing seems to have taken one that it may not take."""
+    line = reading.line
+    for origin in scan_forward(reading.wrong(switches) & line.movers):
+        victims = apparent_victims(reading, origin, switches)
+        if victims and not any(step.swapped & victims for step in line.steps_from(origin)):
+            return True
+    return False
+
+
+def _stray_piece(reading: Candidate, switches: Switches, now: Seconds) -> tuple[Squares, float]:
+    """The two squares between which a piece has plainly moved, and the cost if illegally."""
+    wrong = reading.wrong(switches)
+    extra, missing = wrong & switches.closed, wrong & ~switches.closed
+    if not extra or not missing:
+        return 0, 0.0
+    square = min(scan_forward(extra), key=switches.changed_at.__getitem__)
+    landed = switches.changed_at[square]
+    lifted = switches.unchanged_since(missing, landed + costs.LANDED_BEFORE_LIFT.start)
+    if lifted.bit_count() != 1 or now - landed < pace.STEADY:
+        return 0, 0.0
+    if any(
+        castling.touched & lifted and castling.filled >> square & 1
+        for castling in reading.line.castlings()
+    ):
+        return 0, 0.0
+    if lifted & reading.line.waiters:  # out of turn, unless a move went wholly unseen
+        return lifted | 1 << square, costs.ILLEGAL_MOVE.high
+    return lifted | 1 << square, costs.ILLEGAL_MOVE.at(
+        landed - switches.changed_at[lifted.bit_length() - 1]
+    )
+
+
+def trips_in_flight(reading: Candidate, origin: Square, switches: Switches) -> Squares:
+    """The empty squares that closed for a moment just after a piece left `origin`."""
+    lifted = switches.changed_at[origin]
+    empty = BB_ALL & ~(switches.closed | reading.line.occupied)
+    before, changed = switches.changed_before, switches.changed_at
+    return sum(
+        1 << square
+        for square in scan_forward(empty)
+        if lifted <= before[square] and changed[square] < lifted + OVERLAP
+    )
+
+
+def without_bridges(
+    readings: list[Candidate], best: Candidate, switches: Switches, now: Seconds
+) -> list[Candidate]:
+    """The readings, less any that hides an illegal move behind a chain of unlikely ones."""
+    stray, cost = _stray_piece(best, switches, now)
+    if not stray:
+        return readings
+    kept = []
+    for reading in readings:
+        unexplained = reading.wrong(switches) & stray
+        if not unexplained and reading.cost < best.cost + cost:
+            reading.accounts_for = stray
+        guesses = reading.is_guess or reading.needs_reply or reading.shuns_missing
+        if (
+            unexplained == stray
+            or reading.accounts_for == stray
+            or (unexplained and not guesses)
+            or (reading.retreated and reading.line.ply < best.line.ply)
+        ):
+            kept.append(reading)
+    return kept or [best]

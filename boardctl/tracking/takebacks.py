@@ -1,0 +1,73 @@
+"""Readings in which the last move is being undone, or is not finished after all."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import chess
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import costs
+from boardctl.tracking.candidate import Candidate
+from boardctl.tracking.lines import Line
+from boardctl.tracking.steps import Step
+from boardctl.tracking.switches import Change, Switches
+
+
+def takebacks(
+    reading: Candidate, change: Change, switches: Switches, floor: int
+) -> Iterator[Candidate]:
+    """The readings in which this change begins to undo or to amend the last move."""
+    line = reading.line
+    if line.parent is None or line.step is None or line.ply <= floor:
+        return
+    time, bit = change.time, 1 << change.square
+    if line.step.touched & bit:
+        wrong = reading.wrong(switches)
+        if not wrong & bit:
+            return
+        if reading.retreated and wrong == bit:
+            cost = costs.FURTHER_TAKEBACK
+        else:
+            cost = costs.TAKEBACK.at(time - reading.acted_at)
+        cost += costs.TAKEBACK_AFTER_PRESS if reading.is_pressed else 0.0
+    elif _completes_castling(line.parent, line.step, bit):
+        cost = costs.CASTLING_IN_HALVES
+    else:
+        return
+    others_astray = reading.wrong(switches) & switches.closed & ~(line.step.touched | bit)
+    reading = _take_back(reading, line.parent, line.step, time, cost)
+    yield replace(reading, cost=reading.cost + costs.TWO_ASTRAY) if others_astray else reading
+    # The moves before it may have been put back first.
+    line = reading.line
+    while line.parent is not None and line.step is not None and line.ply > floor:
+        changed = (line.step.vacated | line.step.filled) & ~reading.excused
+        if not changed or changed & ~reading.wrong(switches) or not changed & ~reading.touched:
+            return
+        cost = costs.TAKEBACK_OUT_OF_ORDER
+        reading = _take_back(reading, line.parent, line.step, time, cost)
+        reading.in_disorder = True
+        yield reading
+        line = reading.line
+
+
+def _completes_castling(before: Line, half: Step, bit: Squares) -> bool:
+    if not before.board.castling_rights or not half.touched & chess.BB_BACKRANKS:
+        return False
+    return any(
+        castling.touched & bit and not half.touched & ~castling.touched
+        for castling in before.castlings()
+    )
+
+
+def _take_back(reading: Candidate, line: Line, step: Step, time: Seconds, cost: float) -> Candidate:
+    return Candidate(
+        line,
+        reading.cost + cost,
+        time,
+        step.touched | (reading.touched if reading.acted_at == time else 0),
+        reading.excused,
+        tuple(a for a in reading.alternatives if a.ply + len(a.moves) <= line.ply + 1),
+        has_faults=reading.has_faults,
+        undoing=step,
+        in_disorder=reading.in_disorder,
+    )

@@ -1,0 +1,62 @@
+"""What the tracker tells the rest of the core."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import chess
+from msgspec import Struct
+
+from boardctl.model.events import End, Seconds, Squares
+
+
+class Stage(Enum):
+    SETTING_UP = auto()  # the pieces are not at the start yet
+    READY = auto()  # they are, and no move is shown
+    PLAYING = auto()
+    LEFT = auto()  # result kings or packing up; PLAYING again if play does go on
+    RESET = auto()  # the pieces are set up again and the moves are final
+
+
+class Faults(Struct, frozen=True):
+    """Switches that are discounted until they behave again."""
+
+    dead: Squares = 0
+    stuck: Squares = 0
+    chattering: Squares = 0
+
+    @property
+    def squares(self) -> Squares:
+        return self.dead | self.stuck | self.chattering
+
+
+NO_FAULTS = Faults()
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A ply to check. With no alternatives, it marks where tracking was lost."""
+
+    ply: int  # counted from 1
+    # Each is a whole other line, from this ply up to where it rejoins the moves shown.
+    alternatives: tuple[tuple[chess.Move, ...], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """The best reading of one game. The tracker keeps the same object until something changes."""
+
+    stage: Stage = Stage.SETTING_UP
+    white_end: End | None = None
+    moves: tuple[chess.Move, ...] = ()  # shown at once, and may be amended
+    settled: int = 0  # how many of them are sure enough to end a game or to broadcast
+    doubts: tuple[Doubt, ...] = ()
+    # The squares to put right, while setting up or lost.
+    fill: Squares = 0
+    clear: Squares = 0
+    incomplete: bool = False  # play went on while lost, so the moves stop short
+    # When the board left its last position at rest; None while it rests in the position shown.
+    disturbed_since: Seconds | None = None
+    # Counts up as each takeback is confirmed, which left `taken_back_to` plies standing.
+    takebacks: int = 0
+    taken_back_to: int = 0
+    faults: Faults = NO_FAULTS

@@ -1,0 +1,182 @@
+"""Each fault is built into the simulated board, and found through the running daemon."""
+
+import asyncio
+import json
+import random
+import subprocess
+import sys
+
+import chess
+import pytest
+
+from boardctl import paths
+from boardctl.cli.client import ask
+from boardctl.daemon.board import running_board
+from boardctl.devices.diagnostics import system
+from boardctl.devices.diagnostics.switches import MIDDLE_SQUARES
+from boardctl.model.events import START_SQUARES
+from boardctl.settings import Display, Settings, Wiring
+from boardctl.simulator.defects import Defects
+from tests.support import Daemon, boardctl, eventually
+
+
+def beside_a_daemon(data, defects, visit):
+    async def serve():
+        async with running_board(Settings(), data, defects) as board:
+            return await asyncio.to_thread(visit, Daemon(data), board)
+
+    return asyncio.run(serve())
+
+
+def command(data, *arguments):
+    line = [sys.executable, "-m", "boardctl", *arguments, "--data", data]
+    return subprocess.Popen(
+        line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    )
+
+
+def told(board, words):
+    eventually(lambda: words in board.runner.notices.advice)
+
+
+def switch_test(hands, board):
+    with command(hands.data, "doctor", "--switches", "--json") as doctor:
+        for words, pieces in (("Set up", START_SQUARES), ("middle", MIDDLE_SQUARES)):
+            told(board, words)
+            hands.arrange(pieces, then=0.5)
+            print(file=doctor.stdin, flush=True)
+        for words, end in (("rank 1", "a"), ("rank 8", "b")):
+            told(board, words)
+            hands.tap(end)
+        return [finding["text"] for finding in json.load(doctor.stdout) if finding["fix"]]
+
+
+@pytest.mark.parametrize(
+    ("defects", "found"),
+    [
+        (Defects(bounce=0.02), []),
+        (
+            Defects(dead=chess.BB_E4 | chess.BB_A1, stuck=chess.BB_H8, chattering=chess.BB_C6),
+            ["Dead: a1 e4", "Stuck: h8", "Chattering: c6"],
+        ),
+        (
+            Defects(broken_rows=(3,), broken_columns=(6,)),
+            ["Broken row: rank 4", "Broken column: file g"],
+        ),
+        (
+            Defects(missing_diodes=chess.BB_B2, reversed_diodes=chess.BB_F5),
+            ["No diode: b2", "Reversed diode: f5"],
+        ),
+        (Defects(missing_diodes=chess.BB_ALL), ["No diode: a1 a2 a3 a4 a5 a6 and 58 more"]),
+        (Defects(reversed_diodes=chess.BB_ALL), ["All diodes are reversed"]),
+        (Defects(wiring=Wiring(transposed=True)), ["Wires are in another order"]),
+    ],
+)
+def test_the_switch_test_finds_what_was_built_in(tmp_path, defects, found):
+    assert beside_a_daemon(tmp_path, defects, switch_test) == found
+
+
+def test_the_plain_check_needs_no_help(tmp_path):
+    defects = Defects(dead=chess.BB_D2, stuck=chess.BB_G4, stuck_buttons=("b",))
+    result = beside_a_daemon(tmp_path, defects, lambda hands, _: hands.cli("doctor"))
+    failures = [line.split(maxsplit=2)[2] for line in result.stdout.splitlines() if "FAIL" in line]
+    assert (result.exit_code, failures) == (1, ["Dead: d2", "Stuck: g4", "Button b is held down"])
+    assert "solder bridge" in result.stdout
+
+
+def test_the_plain_check_leaves_a_game_running(daemon):
+    daemon.start().cli("clock", "5+0")
+    daemon.play("e4", press=True)
+    assert daemon.cli("doctor").exit_code == 0
+    assert daemon.status["clock"]["running"]
+
+
+def test_from_the_menu_it_runs_on_the_buttons_alone(tmp_path):
+    def visit(hands, board):
+        hands.hold()
+        while (menu := board.runner.snapshot.menu).labels[menu.cursor] != "Check the board":
+            hands.tap("a", then=0.3)
+        hands.tap("b")
+        for words in ("Stuck: e5", "solder bridge", "Switch test"):
+            told(board, words)
+            hands.tap("a")
+        hands.hold()
+        return eventually(lambda: board.runner.snapshot.screen != "doctor")
+
+    assert beside_a_daemon(tmp_path, Defects(stuck=chess.BB_E5), visit)
+
+
+def test_the_live_view_shows_the_switches_and_makes_no_moves(daemon):
+    daemon.start()
+    ask(daemon.data, "begin", "live")
+    daemon.move("e4", then=0.5)
+    eventually(lambda: ask(daemon.data, "progress")["closed"] == daemon.closed)
+    assert (daemon.status["screen"], daemon.status["game"]) == ("doctor", None)
+
+
+def test_with_no_daemon_it_brings_its_own(tmp_path):
+    assert boardctl("doctor", "--simulate", "--data", tmp_path).exit_code == 0
+    assert "not a Raspberry Pi" in boardctl("doctor", "--data", tmp_path).stdout
+    assert not paths.control_socket(tmp_path).exists()
+
+
+def test_i2c_that_is_off_or_slow(tmp_path, monkeypatch):
+    def faults():
+        return [finding.text for finding in system.check_devices(Display()) if finding.fix]
+
+    monkeypatch.setattr(system, "ROOT", tmp_path)
+    speed = tmp_path / "sys/bus/i2c/devices/i2c-1/of_node/clock-frequency"
+    speed.parent.mkdir(parents=True)
+    (tmp_path / "dev").mkdir()
+    (tmp_path / "dev/gpiochip0").touch()
+    assert faults() == ["I2C is off"]
+    (tmp_path / "dev/i2c-1").touch()
+    speed.write_bytes((100_000).to_bytes(4, "big"))
+    assert faults() == ["I2C runs at 100 kHz"]
+    speed.write_bytes((400_000).to_bytes(4, "big"))
+    assert faults() == []
+    monkeypatch.setattr("os.access", lambda *_: False)
+    assert faults() == ["May not use gpiochip0", "May not use i2c-1"]
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_a_board_with_shuffled_wires_plays_a_correct_game_after_calibration(tmp_path, transposed):
+    whim, usual = random.Random(transposed), Wiring()
+    rows, columns = (tuple(whim.sample(pins, 8)) for pins in (usual.rows, usual.columns))
+    wiring = Wiring(rows, columns, transposed, button_a=usual.button_b, button_b=usual.button_a)
+
+    def calibrate(hands, board):
+        with command(hands.data, "calibrate") as calibration:
+            told(board, "Take all pieces off")
+            hands.arrange(0, then=0.5)
+            hands.tap("a")
+            for square in "a1 b2 c3 d4 e5 f6 g7 h8 b1".split():
+                told(board, f"on {square}")
+                if square == "c3":  # a slip of the hand
+                    hands.arrange(hands.wired("c2"))
+                    told(board, "Not that square")
+                hands.arrange(hands.wired(square))
+            told(board, "rank 1")
+            hands.tap("a")
+            assert calibration.wait(30) == 0
+        hands.pack_up(pause=0.03)
+        eventually(lambda: hands.status["screen"] == "ready")
+        return play(hands, board)
+
+    def play(hands, board):
+        hands.cli("clock", "5+0")
+        hands.play("e4 d5 exd5 Nf6 Bb5+", press=True)
+        status = hands.status
+        hands.cli("result", "draw")
+        return status["game"]["san"], status["white_end"], status["clock"]["turn"]
+
+    expected = ("e4 d5 exd5 Nf6 Bb5+".split(), "a", "b")
+    assert beside_a_daemon(tmp_path, Defects(wiring=wiring), calibrate) == expected
+    assert beside_a_daemon(tmp_path, Defects(wiring=wiring), play) == expected
+
+
+def test_faults_can_be_built_in_from_the_command_line(daemon):
+    assert "unknown fault 'dead=e9'" in daemon.cli("run", "--simulate", "--fault", "dead=e9").stderr
+    daemon.start("--fault", "broken-column=2", "--fault", "stuck=e5", "--fault", "stuck-button=a")
+    report = daemon.cli("doctor").stdout
+    assert all(text in report for text in ("column: file b", "Stuck: e5", "Button a is held down"))

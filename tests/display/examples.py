@@ -1,0 +1,110 @@
+"""Every screen, reached by play. `make screens` draws them anew, for the tests and manual."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import segno
+from PIL import Image, ImageDraw, ImageFont
+
+from boardctl.core import commands as do
+from boardctl.devices.display.screens import render
+from boardctl.formats.notices import Notices, Pairing
+from boardctl.model.records import Tally
+from boardctl.simulator.defects import Defects
+from tests.support import FOOLS_MATE, OPENING, Table
+
+REFERENCES = Path(__file__).parent / "screens"
+MANUAL = Path(__file__).parents[2] / "docs/images/screens.png"
+LONG_NAMES = ("Zoë Đặng-Søndergaard", "Ольга Żółć-Przybylska")
+
+
+def scenes():
+    def shot(**notices):
+        return render(table.view, replace(Notices(), **notices), table.now)
+
+    table = Table("5+3")
+    table.arrange(0x7B_9D_00_00_10_00_EE_F7, 10)
+    yield "set-up", shot()
+    table.pack_up()
+    yield "ready", shot()
+    table.play(OPENING, press=True, think=7)
+    yield "playing", shot()
+    table.lift("c1")
+    table.place("a4", 6)
+    yield "put-right", shot()
+    table.lift("a4")
+    table.place("c1", 3)
+    table.hold()
+    table.tap("a")
+    yield "menu", shot()
+    table.choose("Correct a time", "Alice", *["Take 1 min"] * 4, "Take 10 s", "Take 10 s")
+    yield "correct-a-time", shot()
+    for _ in range(3):
+        table.hold()
+    yield "paused-and-low", shot()
+    table.pack_up()
+    yield "who-won", shot()
+    table.tap("b", then=3)
+    yield "result", shot()
+    table.menu("Table")
+    yield "table", shot(head_to_head=Tally((12, 9), 4))
+    table.tap("a")
+    table.menu("Pair a phone")
+    qr = tuple(map(bytes, segno.make("http://192.168.1.20:8080/#482913", error="l").matrix))
+    yield "pairing", shot(pairing=Pairing("192.168.1.20:8080", "482 913", qr))
+    yield "no-network", shot()
+    table.tap("a")
+    table.menu("Check the board")
+    yield "doctor", shot(advice="Switch test. Set up the pieces, then tap.")
+    table.arrange(0)
+    yield "calibrate", shot(advice="Put one piece on c3.", prompt=table.wired("c3"))
+    table.hold()
+    table.menu("Power off", "Yes")
+    yield "power-off", shot()
+
+    table = Table("90+30", LONG_NAMES, variant="chess960", position=42)
+    yield "ready-chess960", shot()
+    table.arrange(table.closed & ~0xFF, 10)
+    yield "set-up-chess960", shot()
+    table.pack_up()
+    table.command(do.SetVariant("standard"))
+    table.play("e4 e5 Nf3", press=True)
+    yield "long-names", shot()
+    yield "disk-full", shot(disk="Disk full")
+
+    table = Table("5 d5", variant="threecheck")
+    table.play("e4 e5 Bc4 a6 Bxf7+", press=True)
+    yield "three-check", shot()
+
+    table = Table(players=LONG_NAMES)
+    table.play(FOOLS_MATE, think=3)
+    yield "checkmate", shot()
+    table.pack_up("b")
+    table.play("e4 e5 Nf3")
+    yield "no-clock", shot()
+    table.finish(None)
+    yield "draw", shot()
+
+    table = Table(defects=Defects(chattering=1 << 27), variant="kingofthehill")
+    table.wait(20)
+    yield "bad-switch", shot()
+
+
+def main():
+    REFERENCES.mkdir(exist_ok=True)
+    pictures = dict(scenes())
+    sheet = Image.new("L", (4 * 272 + 16, -(-len(pictures) // 4) * 168 + 8), 235)
+    for index, (name, picture) in enumerate(pictures.items()):
+        picture.save(REFERENCES / f"{name}.png")
+        x, y = 16 + index % 4 * 272, 12 + index // 4 * 168
+        sheet.paste(0, (x - 4, y - 4, x + 260, y + 132))
+        sheet.paste(picture.resize((256, 128)), (x, y))
+        ImageDraw.Draw(sheet).text(
+            (x, y + 135), name.replace("-", " "), 0, ImageFont.load_default(15)
+        )
+    MANUAL.parent.mkdir(exist_ok=True)
+    sheet.save(MANUAL, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
