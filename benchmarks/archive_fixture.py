@@ -8,7 +8,8 @@ import chess
 
 from boardctl import paths
 from boardctl.core.state import Bookmarks, Options, State
-from boardctl.model.records import GameRecord, Match, Ply, Result
+from boardctl.model.game import GameRecord, Ply, Result
+from boardctl.model.match import Match
 from boardctl.storage.store import Store
 
 NAMES = ["Alice", "Ben", "Zoë", "Søren", "Mei", "Oleh", *(f"Member {n}" for n in range(34))]

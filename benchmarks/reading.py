@@ -20,7 +20,7 @@ from boardctl.core.inputs import Input, Start, Stop
 from boardctl.core.state import Options, State
 from boardctl.errors import BoardctlError
 from boardctl.formats.pgn_reader import read_games
-from boardctl.model.records import GameRecord
+from boardctl.model.game import GameRecord
 from boardctl.model.setup import Setup
 from boardctl.replay import replay
 from boardctl.simulator.hands import (

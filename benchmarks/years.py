@@ -17,7 +17,7 @@ from benchmarks.archive_fixture import build_archive, random_moves
 from benchmarks.harness import daemon, scratch, show
 from boardctl.cli import main as boardctl
 from boardctl.core import commands as do
-from boardctl.core.inputs import Order
+from boardctl.core.inputs import TimedCommand
 from boardctl.daemon.board import running_board
 from boardctl.formats.pgn_reader import PgnGame
 from boardctl.formats.trace import TRACE_HEADING, trace_line
@@ -105,7 +105,7 @@ async def a_thousand_games(data: Path) -> None:
         runner, start = board.runner, time.monotonic() + 1
         runner.tell(do.SetClock("90+30"))
         for step in evening(games(marks[-1]), replace(TIDY, presses_clock=True), seed=2):
-            if not isinstance(step, Order):
+            if not isinstance(step, TimedCommand):
                 runner.feed([replace(step, time=start + step.time)])
                 await asyncio.sleep(0)
             if marks and runner.snapshot.match.tally.games >= marks[0]:

@@ -1,5 +1,21 @@
-"""The one kind of error that users see."""
+"""The errors that users see."""
 
 
 class BoardctlError(Exception):
     """Something a person can put right. The message is one line that names the cause."""
+
+
+class InvalidInputError(BoardctlError):
+    """What was typed or sent cannot be understood."""
+
+
+class RefusedError(BoardctlError):
+    """It was understood, but cannot be done now."""
+
+
+class NotFoundError(BoardctlError):
+    """There is no such game, match or device."""
+
+
+class StorageError(BoardctlError):
+    """The games cannot be read or written."""

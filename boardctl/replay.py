@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from boardctl.core.commands import Recall
 from boardctl.core.core import Core
-from boardctl.core.inputs import Input, Order, Start, Stop
+from boardctl.core.inputs import Input, Start, Stop, TimedCommand
 from boardctl.core.state import State
 from boardctl.errors import BoardctlError
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 
 
 def replay(inputs: Iterable[Input]) -> Iterator[tuple[GameRecord, Match]]:
@@ -25,7 +26,7 @@ def replay(inputs: Iterable[Input]) -> Iterator[tuple[GameRecord, Match]]:
                 played.start_from(item.state)
             elif core is None:
                 raise BoardctlError("the inputs have no start")
-            elif isinstance(item, Order):
+            elif isinstance(item, TimedCommand):
                 if isinstance(item.command, Recall):
                     played.matches.setdefault(item.command.match.id, item.command.match)
                 with suppress(BoardctlError):  # it was refused when it was live, too

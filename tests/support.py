@@ -15,7 +15,7 @@ from boardctl.core.state import Options, State
 from boardctl.daemon.traced_core import TracedCore
 from boardctl.formats.trace import read_trace
 from boardctl.model.events import OTHER_END, START_SQUARES, Press, Release, Scan
-from boardctl.model.records import Match
+from boardctl.model.match import Match
 from boardctl.replay import replay
 from boardctl.simulator.rig import Rig
 

@@ -166,7 +166,8 @@ def result(outcome: str, game: int | None, data: Path, as_json: bool) -> None:
     OUTCOME is the winner's name, 1-0, 0-1, draw, or * for unknown. A game in play is ended.
     """
     from boardctl import paths
-    from boardctl.storage.archive import Archive, folded
+    from boardctl.model.seats import folded
+    from boardctl.storage.archive import Archive
 
     names = ask(data, "status")["match"]["players"]
     if game is not None:

@@ -7,7 +7,10 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from boardctl.model.records import GameRecord, Match, Player, Result
+from boardctl.model.events import Seconds
+from boardctl.model.game import GameRecord, Result
+from boardctl.model.match import Match
+from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import StartNumber, Variant
 
 Id: TypeAlias = Annotated[int, Meta(ge=1, le=2**53)]
@@ -40,6 +43,7 @@ class SetClock(_Command, frozen=True, tag="clock"):
 class SetVariant(_Command, frozen=True, tag="variant"):
     variant: Variant
     position: StartNumber | None = None
+    fen: str | None = None
 
 
 class SetOptions(_Command, frozen=True, tag="options"):
@@ -60,7 +64,7 @@ class SwapNames(_Command, frozen=True, tag="swap-names"):
 
 
 class GiveWin(_Command, frozen=True, tag="win"):
-    player: Player
+    player: SeatIndex
     game: Id | None = None
 
 
@@ -110,12 +114,25 @@ class Resume(_Command, frozen=True, tag="resume"):
 
 
 class AdjustTime(_Command, frozen=True, tag="adjust-time"):
-    player: Player
+    player: SeatIndex
     seconds: Annotated[int, Meta(ge=-86400, le=86400)]
 
 
 class SetDate(_Command, frozen=True, tag="date"):
     date: str | None
+
+
+class DateGame(_Command, frozen=True, tag="date-game"):
+    """For a game that was played before the date was known."""
+
+    game: Id
+    date: str
+
+
+class ScannerLost(_Command, frozen=True, tag="scanner-lost"):
+    """Nobody could press a button after `as_of`, so nobody's time has run since."""
+
+    as_of: Seconds
 
 
 class Recall(_Command, frozen=True, tag="recall"):
@@ -154,4 +171,4 @@ UserCommand: TypeAlias = (
     | Resume
     | AdjustTime
 )
-Command: TypeAlias = UserCommand | SetDate | Recall | Inspect
+Command: TypeAlias = UserCommand | SetDate | DateGame | ScannerLost | Recall | Inspect

@@ -16,7 +16,8 @@ from boardctl.core.ui.buttons import Gesture
 from boardctl.core.ui.navigation import Navigation
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 
 DIM_AFTER: Seconds = 120
 BLANK_AFTER: Seconds = 900
@@ -87,6 +88,10 @@ class Core:
         try:
             if isinstance(command, do.SetDate):
                 referee.set_date(command.date)
+            elif isinstance(command, do.DateGame):
+                referee.book.put(referee.book.game(command.game).changed(date=command.date))
+            elif isinstance(command, do.ScannerLost):
+                referee.pause(command.as_of)
             elif isinstance(command, do.Recall):
                 referee.book.recall(command.match, command.record)
             elif isinstance(command, do.Inspect):

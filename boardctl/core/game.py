@@ -6,9 +6,9 @@ from msgspec.structs import replace
 from boardctl.model import amend
 from boardctl.model.clock import Clock, Face
 from boardctl.model.events import OTHER_END, End, Seconds
-from boardctl.model.records import DoubtRecord, GameRecord, Ply
+from boardctl.model.game import DoubtRecord, GameRecord, Ply
 from boardctl.model.time_control import allowance_of
-from boardctl.tracking.view import Doubt, Reading
+from boardctl.tracking.view import Doubt, TrackedGame
 
 Moves = tuple[chess.Move, ...]
 
@@ -63,7 +63,7 @@ class Game:
     def end_to_move(self) -> End:
         return self.record.end_to_move(len(self.moves))
 
-    def follow(self, reading: Reading, now: Seconds) -> None:
+    def follow(self, reading: TrackedGame, now: Seconds) -> None:
         if reading.moves is not self.moves:
             self.write_moves(reading.moves, now)
         if reading.doubts != self.doubts or reading.incomplete != self.record.incomplete:

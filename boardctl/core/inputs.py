@@ -9,7 +9,7 @@ from boardctl.model.events import PinEvent, Seconds
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class TimedCommand:
     time: Seconds
     command: Command
 
@@ -27,4 +27,4 @@ class Stop:
     time: Seconds
 
 
-Input: TypeAlias = PinEvent | Order | Start | Stop
+Input: TypeAlias = PinEvent | TimedCommand | Start | Stop

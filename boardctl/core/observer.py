@@ -5,7 +5,7 @@ from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.model import amend, rules
 from boardctl.model.events import START_SQUARES
-from boardctl.model.records import GameRecord, Ply, Reason
+from boardctl.model.game import GameRecord, Ply, Reason
 from boardctl.model.setup import Setup
 
 
@@ -51,6 +51,7 @@ class Observer:
             fill=fill,
             clear=clear,
             faults=reading.faults,
+            date=referee.date,
             stuck_buttons=referee.stuck_buttons,
         )
 

@@ -10,8 +10,9 @@ from boardctl.core.game import Game
 from boardctl.core.referee import Referee
 from boardctl.errors import BoardctlError
 from boardctl.model import amend, rules
-from boardctl.model.records import DRAW, UNNAMED, GameRecord, Result, clean_names
+from boardctl.model.game import DRAW, GameRecord, Result
 from boardctl.model.rules import UNKNOWN, Ending
+from boardctl.model.seats import UNNAMED, clean_names
 from boardctl.model.time_control import NO_CLOCK, PRESETS, spelled
 
 OWN_CONTROLS_KEPT = 5

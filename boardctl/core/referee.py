@@ -16,11 +16,11 @@ from boardctl.core.state import State
 from boardctl.model import rules
 from boardctl.model.clock import Clock
 from boardctl.model.events import OTHER_END, START_SQUARES, End, Seconds, Squares
-from boardctl.model.records import GameRecord
+from boardctl.model.game import GameRecord
 from boardctl.model.rules import UNKNOWN, Ending
 from boardctl.model.setup import Setup
 from boardctl.tracking.tracker import Tracker
-from boardctl.tracking.view import Faults, Reading, Stage
+from boardctl.tracking.view import Faults, Stage, TrackedGame
 
 # A flag that falls with pieces in the air waits this long to see whether they are being packed up.
 FLAG_GRACE: Seconds = 3.0
@@ -36,7 +36,7 @@ class _Flag:
 
 class Referee:
     tracker: Tracker
-    reading: Reading  # the one last acted on
+    reading: TrackedGame  # the one last acted on
 
     def __init__(self, state: State, now: Seconds) -> None:
         self.now = now
@@ -178,7 +178,7 @@ class Referee:
 
     def follow(self, *, again: bool = False) -> None:
         """Brings the game up to date with the tracker."""
-        before, self.reading = self.reading, self.tracker.reading
+        before, self.reading = self.reading, self.tracker.game
         reading = self.reading
         if reading is before and not again:
             return
@@ -248,7 +248,7 @@ class Referee:
 
     def _use(self, tracker: Tracker) -> None:
         self.tracker = tracker
-        self.reading = tracker.reading
+        self.reading = tracker.game
 
     def _new_game(self, white_end: End) -> Game:
         match = self.book.match
@@ -264,7 +264,7 @@ class Referee:
         self.book.mark(live=game.record.id, next_game=game.record.id + 1)
         self.book.put(game.record)
 
-    def _follow_play(self, game: Game, before: Reading) -> None:
+    def _follow_play(self, game: Game, before: TrackedGame) -> None:
         reading, plies = self.reading, len(game.moves)
         if reading.moves and reading.white_end:
             game.seat_white(reading.white_end, keep_seats=self.white_by_seat)
@@ -344,7 +344,7 @@ class Referee:
 
     def _close(self, game: Game) -> None:
         self.tracker.close(self.now)
-        self.reading = self.tracker.reading
+        self.reading = self.tracker.game
         if not self._proved:
             if self.reading.moves and self.reading.white_end:
                 game.seat_white(self.reading.white_end, keep_seats=self.white_by_seat)

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import BoardctlError
-from boardctl.model.records import UNNAMED, GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.model.seats import UNNAMED
 
 RECENT_MATCHES = 8
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about

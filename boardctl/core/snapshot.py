@@ -6,7 +6,9 @@ from typing import Literal, TypeAlias
 from boardctl.core.state import Options
 from boardctl.model.clock import Clock
 from boardctl.model.events import End, Seconds, Squares
-from boardctl.model.records import GameRecord, Match, Player, Reason
+from boardctl.model.game import GameRecord, Reason
+from boardctl.model.match import Match
+from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Faults
 
@@ -38,7 +40,7 @@ class Snapshot:
     match: Match
     earlier_matches: tuple[Match, ...]
     setup: Setup  # of the game in play, or else of the next
-    seats: tuple[Player, Player]  # who is at button a and at button b
+    seats: tuple[SeatIndex, SeatIndex]  # who is at button a and at button b
     playing: bool
     game: GameRecord | None  # the one in play, or else the last
     question: GameRecord | None  # the one that "Who won?" is about
@@ -52,6 +54,8 @@ class Snapshot:
     clear: Squares
     faults: Faults
     stuck_buttons: tuple[End, ...] = ()
+    date: str | None = None
+    actions: tuple[str, ...] = ()  # the `do` of each command that is allowed now
     menu: MenuView | None = None
     light: Light = "on"
     alarm: Alarm | None = None

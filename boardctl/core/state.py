@@ -6,7 +6,9 @@ from boardctl.errors import BoardctlError
 from boardctl.model import amend
 from boardctl.model.clock import Clock
 from boardctl.model.events import ENDS, Squares
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.model.seats import Player
 from boardctl.model.setup import StartNumber, Variant
 from boardctl.model.time_control import NO_CLOCK, allowances
 from boardctl.tracking.view import Faults
@@ -33,6 +35,7 @@ class Bookmarks(Struct, frozen=True):
     unanswered: tuple[int, ...] = ()
     next_game: int = 1
     next_match: int = 2
+    next_player: int = 1
 
     @property
     def in_hand(self) -> list[int]:
@@ -43,6 +46,7 @@ class State(Struct, frozen=True, omit_defaults=True):
     options: Options = Options()
     bookmarks: Bookmarks = Bookmarks()
     matches: tuple[Match, ...] = (Match(1),)  # the current one, and then recent ones
+    players: tuple[Player, ...] = ()  # everyone who holds a seat in any match
     games: tuple[GameRecord, ...] = ()
     clock: Clock | None = None
     faults: Faults = Faults()

@@ -27,13 +27,12 @@ from boardctl.errors import BoardctlError
 from boardctl.formats.reports import Json
 from boardctl.formats.trace import read_pin_event
 from boardctl.model import amend
-from boardctl.model.events import START_SQUARES, Squares
+from boardctl.model.events import START_SQUARES, Squares, turned
 from boardctl.model.time_control import spelled
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
 from boardctl.storage.lock import sole_use_of
 from boardctl.storage.store import Store
-from boardctl.tracking.steps import turned
 
 log = logging.getLogger(__name__)
 

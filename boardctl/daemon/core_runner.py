@@ -13,13 +13,15 @@ from msgspec import structs
 
 from boardctl import paths
 from boardctl.core import commands as do
+from boardctl.core.effects import Doze, Effect, OfferPairing, PowerOff, RunDoctor, Sound
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.state import State
 from boardctl.daemon.traced_core import TracedCore
 from boardctl.formats.notices import Notices
 from boardctl.formats.reports import Json, status_report
 from boardctl.model.events import End, PinEvent, Seconds
-from boardctl.model.records import GameRecord, Match, Tally
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
 from boardctl.storage.store import Store
 from boardctl.storage.traces import TraceFolder
@@ -36,7 +38,8 @@ class CoreRunner:
         self.failure: Exception | None = None
         self._stop = stop
         self.notices = Notices()
-        self.catch_up: Callable[[], None] = lambda: None  # takes in any scans that are waiting
+        self._catch_up: Callable[[], None] = lambda: None
+        self._effect_listeners: list[Callable[[Effect], None]] = []
         self._loop = asyncio.get_running_loop()
         self._listeners: list[Callable[[], None]] = []
         trace, offset, start = _where_to_record(data, state)
@@ -65,6 +68,17 @@ class CoreRunner:
         """Called on the loop whenever `snapshot` or `notices` has changed. It must not wait."""
         self._listeners.append(listener)
 
+    def on_effect(self, listener: Callable[[Effect], None]) -> None:
+        """Called on the loop with each effect, once `snapshot` is up to date. It must not wait."""
+        self._effect_listeners.append(listener)
+
+    def before_acting(self, catch_up: Callable[[], None]) -> None:
+        """`catch_up` feeds in any scans that are waiting, so that they come first."""
+        self._catch_up = catch_up
+
+    def core_time_of(self, monotonic: Seconds) -> Seconds:
+        return round(monotonic - self._origin, 3)
+
     def announce(self, **notices: Any) -> None:
         before, self.notices = self.notices, replace(self.notices, **notices)
         if self.notices != before:
@@ -80,7 +94,7 @@ class CoreRunner:
 
     def tell(self, *commands: do.Command) -> None:
         """Gives commands at once. Raises `BoardctlError` with the reason for a refusal."""
-        self.catch_up()
+        self._catch_up()
         now = self._core_time(time.monotonic())
         try:
             for command in commands:
@@ -88,7 +102,7 @@ class CoreRunner:
         finally:
             self._settle()
 
-    async def command(self, command: do.UserCommand) -> None:
+    async def command(self, command: do.Command) -> None:
         """Like `tell`, but also for games that are only stored, and returns once it is saved."""
         self.tell(*self._recall_for(command), command)
         await asyncio.wrap_future(self._save())
@@ -114,7 +128,7 @@ class CoreRunner:
         time = round(max(monotonic - self._origin, now), 3)
         return time if time >= now else round(time + 0.001, 3)
 
-    def _recall_for(self, command: do.UserCommand) -> list[do.Recall]:
+    def _recall_for(self, command: do.Command) -> list[do.Recall]:
         game_id = getattr(command, "game", None)
         if game_id is None and not isinstance(command, do.ResumeMatch):
             return []
@@ -126,12 +140,12 @@ class CoreRunner:
         with Archive(paths.database(self.data)) as archive:
             if game_id is not None:
                 game = games.get(game_id) or archive.game(game_id)[0]
-            match_id = game.match if game else command.match  # type: ignore[union-attr]
+            match_id: int = game.match if game else getattr(command, "match")  # noqa: B009
             return [do.Recall(matches.get(match_id) or archive.match(match_id), game)]
 
     def _on_deadline(self) -> None:
         self._core_timer = None
-        self.catch_up()  # a press scanned before the flag fell must be heard before it
+        self._catch_up()  # a press scanned before the flag fell must be heard before it
         with self._watching_for_bugs():
             self._traced.core.advance(self._core_time(time.monotonic()))
             self._settle()
@@ -154,8 +168,11 @@ class CoreRunner:
             written = _plies_in(self._written, snapshot.game)
             snapshot = replace(snapshot, settled=min(snapshot.settled, written))
         if snapshot != self.snapshot:
-            self.snapshot = snapshot
+            before, self.snapshot = self.snapshot, snapshot
             self._tell_listeners()
+            for effect in _effects_between(before, snapshot):
+                for listener in self._effect_listeners:
+                    listener(effect)
         if self._core_timer:
             self._core_timer.cancel()
         if core.deadline is not None:
@@ -211,6 +228,18 @@ class CoreRunner:
 
     def _hear_from_writer(self, trouble: str | None, totals: Tally | None) -> None:
         self._loop.call_soon_threadsafe(lambda: self.announce(disk=trouble, head_to_head=totals))
+
+
+def _effects_between(before: Snapshot, after: Snapshot) -> Iterator[Effect]:
+    for screen, kind in (("pairing", OfferPairing), ("doctor", RunDoctor)):
+        if (before.screen == screen) != (after.screen == screen):
+            yield kind(after.screen == screen)
+    if before.screen != "off" == after.screen:
+        yield PowerOff()
+    if (before.light == "blank") != (after.light == "blank"):
+        yield Doze(after.light == "blank")
+    if after.alarm and after.alarm != before.alarm and after.options.sound:
+        yield Sound(after.alarm.kind)
 
 
 def _where_to_record(data: Path, state: State) -> tuple[int, int, Seconds]:

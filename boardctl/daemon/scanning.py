@@ -39,7 +39,7 @@ class Scanning:
     def attach(self, runner: CoreRunner) -> None:
         assert self.link
         self._runner = runner
-        runner.catch_up = self._read
+        runner.before_acting(self._read)
         runner.listen(self._follow_snapshot)
         self._loop.add_reader(self.link.fileno(), self._read)
 

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 
-from boardctl.core.inputs import Order
+from boardctl.core.inputs import TimedCommand
 from boardctl.daemon.board import Board
 from boardctl.errors import BoardctlError
 from boardctl.model.events import PinEvent
 
 
-async def play_script(board: Board, script: Iterable[PinEvent | Order]) -> None:
+async def play_script(board: Board, script: Iterable[PinEvent | TimedCommand]) -> None:
     """Returns at the script's end, or as soon as the board is told to stop."""
     loop = asyncio.get_running_loop()
     start = loop.time()
@@ -21,7 +21,7 @@ async def play_script(board: Board, script: Iterable[PinEvent | Order]) -> None:
             async with asyncio.timeout_at(start + step.time):
                 await board.stop.wait()
                 return
-        if isinstance(step, Order):
+        if isinstance(step, TimedCommand):
             with suppress(BoardctlError):
                 board.runner.tell(step.command)
         else:

@@ -6,11 +6,12 @@ trace starts from exactly what live play started from.
 
 from boardctl.core.commands import Command
 from boardctl.core.core import Core
-from boardctl.core.inputs import Input, Order, Start, Stop
+from boardctl.core.inputs import Input, Start, Stop, TimedCommand
 from boardctl.core.state import State
 from boardctl.formats.trace import trace_header, trace_line
 from boardctl.model.events import PinEvent, Scan, Seconds
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 from boardctl.storage.traces import MAX_TRACE_BYTES, TraceText
 
 # A chattering switch, or players who never say who won, must not fill one trace for ever.
@@ -44,7 +45,7 @@ class TracedCore:
         self.core.handle(event)
 
     def command(self, now: Seconds, command: Command) -> None:
-        self._record(Order(now, command))
+        self._record(TimedCommand(now, command))
         self.core.command(now, command)
 
     def stop(self, now: Seconds) -> None:

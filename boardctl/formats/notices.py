@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from boardctl.model.records import Tally
+from boardctl.model.match import Tally
 
 DISK_FULL = "Disk full"
 DISK_READ_ONLY = "Disk read-only"

@@ -9,7 +9,7 @@ import chess
 import chess.pgn
 
 from boardctl.errors import BoardctlError
-from boardctl.model.records import Result
+from boardctl.model.game import Result
 from boardctl.model.setup import ORTHODOX_START, VARIANT_NAMES, Setup, variant_named
 
 MAX_GAME_CHARACTERS = 1 << 20

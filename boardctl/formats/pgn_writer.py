@@ -2,7 +2,8 @@
 
 from boardctl.model import amend
 from boardctl.model.events import Seconds
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import Allowance, allowance_of
 

@@ -9,10 +9,10 @@ import chess
 
 from boardctl.core.snapshot import Snapshot
 from boardctl.formats.notices import Notices
-from boardctl.model import amend
 from boardctl.model.clock import clock_text
 from boardctl.model.events import ENDS, End, Seconds, Squares
-from boardctl.model.records import GameRecord, Match, Tally
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match, Tally
 
 Json: TypeAlias = dict[str, Any]
 
@@ -84,7 +84,7 @@ def status_report(view: Snapshot, notices: Notices, now: Seconds) -> Json:
         "variant": view.options.variant,
         "position": view.setup.position if view.setup.variant == "chess960" else None,
         "game": shown and game_report(shown, view.match),
-        "last_move": amend.move_label(shown, len(shown.plies)) if shown and shown.plies else None,
+        "last_move": shown.move_label(len(shown.plies)) if shown and shown.plies else None,
         "settled": view.settled,
         "fen": view.fen,
         "checks": view.checks,

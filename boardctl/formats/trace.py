@@ -7,11 +7,12 @@ from typing import TextIO
 import msgspec
 
 from boardctl.core.commands import Command
-from boardctl.core.inputs import Input, Order, Start, Stop
+from boardctl.core.inputs import Input, Start, Stop, TimedCommand
 from boardctl.core.state import Options, State
 from boardctl.errors import BoardctlError
 from boardctl.model.events import ENDS, End, PinEvent, Press, Release, Scan, Seconds
-from boardctl.model.records import UNNAMED, Match, clean_names
+from boardctl.model.match import Match
+from boardctl.model.seats import UNNAMED, clean_names
 from boardctl.model.setup import variant_named
 from boardctl.model.time_control import NO_CLOCK, spelled
 
@@ -36,7 +37,7 @@ def trace_line(item: Input) -> str:
             words = f"press {item.end}"
         case Release():
             words = f"release {item.end}"
-        case Order():
+        case TimedCommand():
             words = f"command {_json(item.command)}"
         case Start():
             words = f"restart {_json(item.state)}"
@@ -157,7 +158,7 @@ def _event(time: Seconds, word: str, value: str) -> Input:
         case "release":
             return Release(time, _end(value))
         case "command":
-            return Order(time, _commands.decode(value))
+            return TimedCommand(time, _commands.decode(value))
         case "restart":
             return Start(time, _checked_state(value))
         case "end":

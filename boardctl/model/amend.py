@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from boardctl.errors import BoardctlError
 from boardctl.model import rules
-from boardctl.model.records import GameRecord, Ply
+from boardctl.model.game import GameRecord, Ply
 
 _PROMOTIONS = "qrbn"
 
@@ -44,10 +44,6 @@ def check(game: GameRecord) -> None:
         for line in doubt.alternatives:
             for uci in line:
                 chess.Move.from_uci(uci)
-
-
-def move_label(game: GameRecord, ply: int) -> str:
-    return f"{(ply + 1) // 2}{'.' if ply % 2 else '...'}{game.plies[ply - 1].san}"
 
 
 def doubt_choices(game: GameRecord, ply: int) -> list[Choice]:

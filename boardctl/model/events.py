@@ -16,6 +16,11 @@ OTHER_END: dict[End, End] = {"a": "b", "b": "a"}
 START_SQUARES: Squares = 0xFFFF_0000_0000_FFFF
 
 
+def turned(squares: Squares) -> Squares:
+    """The same squares seen from the other end of the board."""
+    return int(f"{squares:064b}"[::-1], 2)
+
+
 @dataclass(frozen=True, slots=True)
 class Scan:
     time: Seconds

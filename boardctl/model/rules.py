@@ -6,7 +6,7 @@ from typing import NamedTuple
 import chess
 import chess.variant
 
-from boardctl.model.records import DRAW, DoubtRecord, Reason, Result
+from boardctl.model.game import DRAW, DoubtRecord, Reason, Result
 
 
 class Ending(NamedTuple):

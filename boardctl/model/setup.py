@@ -1,12 +1,13 @@
-"""The kinds of chess that the board follows."""
+"""The kinds of chess that the board follows, and the positions that games start from."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, TypeAlias
 
 import chess
 import chess.variant
 from msgspec import Meta, Struct
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import InvalidInputError
 
 Variant: TypeAlias = Literal["standard", "chess960", "threecheck", "kingofthehill"]
 StartNumber: TypeAlias = Annotated[int, Meta(ge=0, le=959)]
@@ -27,22 +28,72 @@ _OTHER_NAMES: dict[Variant, tuple[str, ...]] = {
 }
 
 
+_BOARDS: dict[Variant, type[chess.Board]] = {
+    "threecheck": chess.variant.ThreeCheckBoard,
+    "kingofthehill": chess.variant.KingOfTheHillBoard,
+}
+_FLAWS = {
+    chess.STATUS_MISSING_KING: "a king is missing",
+    chess.STATUS_TOO_MANY_KINGS: "a side has more than one king",
+    chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
+    chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pieces than promotions can give",
+    chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
+    chess.STATUS_IMPOSSIBLE_CHECK: "no move can have given that check",
+}
+MAX_FEN = 120
+
+
 class Setup(Struct, frozen=True):
     """The rules and the start position of one game."""
 
     variant: Variant = "standard"
     position: StartNumber = ORTHODOX_START
+    fen: str | None = None  # for any start but the variant's own; made by `from_fen`
+
+    @classmethod
+    def from_fen(cls, variant: Variant, text: str) -> "Setup":
+        """Castling and en passant rights that the position rules out are dropped."""
+        try:
+            if len(text) > MAX_FEN:
+                raise ValueError(f"longer than {MAX_FEN} characters")
+            board = _board(variant, " ".join(text.split()))
+        except ValueError as error:
+            cause = str(error).partition(":")[0]
+            raise InvalidInputError(f"{text[:MAX_FEN]!r} is not a FEN: {cause}") from None
+        board = _board(variant, board.fen())
+        if status := board.status():
+            flaw = next((words for bit, words in _FLAWS.items() if status & bit), None)
+            raise InvalidInputError(
+                f"in that position {flaw or 'the rules are broken'}"
+            )
+        if board.is_game_over():
+            raise InvalidInputError("in that position the game is already over")
+        number = chess.BaseBoard(board.board_fen()).chess960_pos()
+        usual = cls(
+            variant, number if variant == "chess960" and number is not None else ORTHODOX_START
+        )
+        return usual if usual.board().fen() == board.fen() else cls(variant, fen=board.fen())
 
     def board(self) -> chess.Board:
-        match self.variant:
-            case "standard":
-                return chess.Board()
-            case "chess960":
-                return chess.Board.from_chess960_pos(self.position)
-            case "threecheck":
-                return chess.variant.ThreeCheckBoard()
-            case "kingofthehill":
-                return chess.variant.KingOfTheHillBoard()
+        if self.fen is not None:
+            return _board(self.variant, self.fen)
+        if self.variant == "chess960":
+            return chess.Board.from_chess960_pos(self.position)
+        return _BOARDS.get(self.variant, chess.Board)()
+
+    @property
+    def plies_before(self) -> int:
+        """How many the move number and the side to move imply: odd when Black begins."""
+        return 0 if self.fen is None else _plies_before(self)
+
+
+def _board(variant: Variant, fen: str) -> chess.Board:
+    return _BOARDS.get(variant, chess.Board)(fen, chess960=variant == "chess960")
+
+
+@lru_cache(maxsize=16)
+def _plies_before(setup: Setup) -> int:
+    return setup.board().ply()
 
 
 def variant_named(text: str) -> Variant:
@@ -51,4 +102,6 @@ def variant_named(text: str) -> Variant:
     for variant, others in _OTHER_NAMES.items():
         if letters == variant or letters in others:
             return variant
-    raise BoardctlError(f"unknown variant {text[:30]!r}; choose from {', '.join(VARIANT_NAMES)}")
+    raise InvalidInputError(
+        f"unknown variant {text[:30]!r}; choose from {', '.join(VARIANT_NAMES)}"
+    )

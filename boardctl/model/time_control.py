@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import InvalidInputError
 from boardctl.model.events import Seconds
 
 NO_CLOCK = "none"
@@ -105,7 +105,7 @@ def allowances(text: str, bare: Literal["m", "s"] = "m") -> tuple[Allowance, ...
             raise ValueError("time odds take two time controls")
         return tuple(dict.fromkeys(_allowance(side, bare) for side in sides))
     except ValueError as error:
-        raise BoardctlError(f"time control {text[:40]!r}: {error}") from None
+        raise InvalidInputError(f"time control {text[:40]!r}: {error}") from None
 
 
 def spelled(text: str, bare: Literal["m", "s"] = "m") -> str:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from boardctl.core.snapshot import Snapshot
 from boardctl.formats.pgn_writer import game_pgn
-from boardctl.model.records import GameRecord
+from boardctl.model.game import GameRecord
 from boardctl.storage.archive import Archive, Search
 
 MAX_GAMES = 100  # the most that Lichess takes in one push

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import TypeAlias
 
 from boardctl.core import commands as do
-from boardctl.core.inputs import Order
+from boardctl.core.inputs import TimedCommand
 from boardctl.core.ui.buttons import HOLD
 from boardctl.core.ui.navigation import REFLEX, STEP_BUTTON
 from boardctl.formats.pgn_reader import PgnGame
@@ -32,7 +32,9 @@ def hold_both(time: Seconds) -> Steps:
     return time + HOLD + 2 * _BEAT
 
 
-def evening(games: Iterable[PgnGame], habits: Habits, seed: int) -> Iterator[PinEvent | Order]:
+def evening(
+    games: Iterable[PgnGame], habits: Habits, seed: int
+) -> Iterator[PinEvent | TimedCommand]:
     time, setup, closed = 0.0, None, None
     for number, game in enumerate(games):
         if closed is not None:
@@ -41,7 +43,7 @@ def evening(games: Iterable[PgnGame], habits: Habits, seed: int) -> Iterator[Pin
             time = max((scan.time for scan in scans), default=time) + REFLEX
         if game.setup != setup:
             setup = game.setup
-            yield Order(time, _choose(setup))
+            yield TimedCommand(time, _choose(setup))
         played = play_game(setup, game.moves, habits, seed + number, start=time)
         yield from played.events
         closed = next(e.closed for e in reversed(played.events) if isinstance(e, Scan))

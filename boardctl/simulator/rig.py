@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from boardctl.core.inputs import Input, Order, Stop
+from boardctl.core.inputs import Input, Stop, TimedCommand
 from boardctl.devices.scanner import Scanner
 from boardctl.model.events import ENDS, PinEvent, Press, Release, Scan, Seconds
 from boardctl.settings import Wiring
@@ -49,11 +49,11 @@ class Rig:
         self.now = max(self.now, time)
 
 
-def scanned(script: Iterable[PinEvent | Order], rig: Rig | None = None) -> Iterator[Input]:
+def scanned(script: Iterable[PinEvent | TimedCommand], rig: Rig | None = None) -> Iterator[Input]:
     """A script as the core gets it: what the scanner made of the hands, and the commands."""
     rig = rig or Rig()
     for step in script:
-        if isinstance(step, Order):
+        if isinstance(step, TimedCommand):
             yield from rig.run_until(step.time)
             yield step
         else:

@@ -11,17 +11,15 @@ from typing import Any, Self
 import msgspec
 
 from boardctl.errors import BoardctlError
-from boardctl.model.records import GameRecord, Match, Tally
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match, Tally
+from boardctl.model.seats import folded
 from boardctl.storage.database import DamagedError, is_damage, open_to_read, schema_version
 
 _games = msgspec.json.Decoder(GameRecord)
 _matches = msgspec.json.Decoder(Match)
 _PAGE = 25
 _NO_LIMIT = 2**62
-
-
-def folded(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
 def _unaccented(name: str) -> str:

@@ -17,7 +17,9 @@ import msgspec
 
 from boardctl import paths
 from boardctl.errors import BoardctlError
-from boardctl.model.records import GameRecord, Match, clean_names
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.model.seats import clean_names
 from boardctl.model.time_control import allowances
 from boardctl.settings import MAX_SETTINGS_BYTES
 from boardctl.storage import database

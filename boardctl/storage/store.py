@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import BoardctlError
 from boardctl.model.clock import Clock
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.model.seats import folded
 from boardctl.storage import database
-from boardctl.storage.archive import folded
 
 log = logging.getLogger(__name__)
 

@@ -14,7 +14,8 @@ from boardctl import paths
 from boardctl.core.state import State
 from boardctl.errors import BoardctlError
 from boardctl.formats.notices import DISK_ERROR, DISK_FULL, DISK_READ_ONLY
-from boardctl.model.records import GameRecord, Match, Tally
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
 from boardctl.storage.store import Store
 from boardctl.storage.traces import MAX_TRACE_BYTES, TraceFolder, TraceText

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterable, Iterator
 import chess
 from chess import BB_SQUARES, Square, scan_forward
 
-from boardctl.model.events import End, Squares
-from boardctl.tracking.steps import Step, turned
+from boardctl.model.events import End, Squares, turned
+from boardctl.tracking.steps import Step
 
 UNDERPROMOTIONS = (chess.ROOK, chess.KNIGHT, chess.BISHOP)
 _PLIES_TO_FIVEFOLD = 16

@@ -3,12 +3,7 @@
 import chess
 from chess import BB_SQUARES, Square
 
-from boardctl.model.events import Squares
-
-
-def turned(squares: Squares) -> Squares:
-    """The same squares seen from the other end of the board."""
-    return chess.flip_vertical(chess.flip_horizontal(squares))
+from boardctl.model.events import Squares, turned
 
 
 def _path(origin: Square, target: Square) -> tuple[Squares, int]:

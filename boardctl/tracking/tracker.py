@@ -15,11 +15,11 @@ from boardctl.tracking.faults import FaultLog
 from boardctl.tracking.follower import UPSET_SQUARES, Follower
 from boardctl.tracking.lines import Line
 from boardctl.tracking.switches import Switches
-from boardctl.tracking.view import NO_FAULTS, Doubt, Faults, Reading, Stage
+from boardctl.tracking.view import NO_FAULTS, Doubt, Faults, Stage, TrackedGame
 
 
 class Tracker:
-    """Reads one game from the switches into `reading`.
+    """Reads one game from the switches into `game`.
 
     It has no clock: call `advance` at each `deadline` that comes no later than the next input.
     """
@@ -39,7 +39,7 @@ class Tracker:
         self._follower = Follower(self._openings, switches, self._faults)
         self._chosen_promotions: set[int] = set()
         self._is_closed = False
-        self.reading = Reading()
+        self.game = TrackedGame()
 
     @classmethod
     def resumed(
@@ -104,7 +104,7 @@ class Tracker:
             self._review(time)
 
     def close(self, time: Seconds) -> None:
-        """The game is over: make `reading` final."""
+        """The game is over: make `game` final."""
         if self._is_closed:
             return
         if self._switches.deadline is not None:
@@ -166,7 +166,7 @@ class Tracker:
         wrong = follower.to_put_right
         if follower.stage is Stage.SETTING_UP:
             wrong = self._faults.start_errors()
-        reading = Reading(
+        reading = TrackedGame(
             stage=follower.stage,
             white_end=record.line.white_end if record.line.ply else None,
             moves=record.moves,
@@ -180,5 +180,5 @@ class Tracker:
             taken_back_to=record.taken_back_to,
             faults=self._faults.named,
         )
-        if reading != self.reading:
-            self.reading = reading
+        if reading != self.game:
+            self.game = reading

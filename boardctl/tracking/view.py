@@ -42,13 +42,15 @@ class Doubt:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class TrackedGame:
     """The best reading of one game. The tracker keeps the same object until something changes."""
 
     stage: Stage = Stage.SETTING_UP
     white_end: End | None = None
     moves: tuple[chess.Move, ...] = ()  # shown at once, and may be amended
     settled: int = 0  # how many of them are sure enough to end a game or to broadcast
+    guessed: bool = False  # the last was not seen to land, and no press or reply has confirmed it
+    leaving: bool = False  # packing up or the result kings may have begun
     doubts: tuple[Doubt, ...] = ()
     # The squares to put right, while setting up or lost.
     fill: Squares = 0

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from boardctl.formats.reports import Json, game_report
 from boardctl.model import amend
-from boardctl.model.records import GameRecord, Match
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 from boardctl.web.openings import opening_of
 
 

@@ -5,7 +5,7 @@ from boardctl.core import commands as do
 from boardctl.errors import BoardctlError
 from boardctl.model import rules
 from boardctl.model.events import Press, Release
-from boardctl.model.records import Tally
+from boardctl.model.match import Tally
 from tests.support import FOOLS_MATE, OPENING, Table
 
 SHUFFLE = "Nf3 Nf6 Ng1 Ng8 "

@@ -15,7 +15,7 @@ from boardctl.formats.pgn_writer import game_pgn
 from boardctl.formats.reports import status_report
 from boardctl.model import amend
 from boardctl.model.events import Press, Release
-from boardctl.model.records import Tally
+from boardctl.model.match import Tally
 from tests.support import FOOLS_MATE, Table
 
 COMMANDS = [

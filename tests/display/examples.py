@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from boardctl.core import commands as do
 from boardctl.devices.display.screens import render
 from boardctl.formats.notices import Notices, Pairing
-from boardctl.model.records import Tally
+from boardctl.model.match import Tally
 from boardctl.simulator.defects import Defects
 from tests.support import FOOLS_MATE, OPENING, Table
 

@@ -8,7 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from boardctl.formats.pgn_writer import game_pgn
-from boardctl.model.records import DoubtRecord, GameRecord, Match, Ply
+from boardctl.model.game import DoubtRecord, GameRecord, Ply
+from boardctl.model.match import Match
 from boardctl.model.setup import Setup
 from tests.support import FOOLS_MATE, OPENING, TWO_VICTIMS, Table
 

@@ -31,7 +31,7 @@ class Bench:
 
     @property
     def reading(self):
-        return self.tracker.reading
+        return self.tracker.game
 
     @property
     def moves(self):

@@ -6,7 +6,8 @@ import chess
 
 from boardctl import paths
 from boardctl.core.state import Bookmarks, State
-from boardctl.model.records import DoubtRecord, GameRecord, Match, Ply, Tally
+from boardctl.model.game import DoubtRecord, GameRecord, Ply
+from boardctl.model.match import Match, Tally
 from boardctl.storage.store import Store
 from tests.support import OPENING, PROMOTING, TWO_VICTIMS
 

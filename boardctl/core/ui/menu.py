@@ -9,8 +9,9 @@ from boardctl.core import commands as do
 from boardctl.core.snapshot import Panel, Snapshot
 from boardctl.model import amend
 from boardctl.model.clock import clock_text
-from boardctl.model.records import UNNAMED, GameRecord, Player
+from boardctl.model.game import GameRecord
 from boardctl.model.rules import PROVED_BY_MOVES
+from boardctl.model.seats import UNNAMED, SeatIndex
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import NO_CLOCK, PRESETS
 
@@ -71,7 +72,7 @@ def _during(view: Snapshot, game: GameRecord) -> Iterator[Item]:
     if view.claim:
         yield Item("Claim a draw", do.ClaimDraw())
     if game.plies:
-        yield Item(f"Take back {amend.move_label(game, len(game.plies))}", do.TakeBack())
+        yield Item(f"Take back {game.move_label(len(game.plies))}", do.TakeBack())
     if view.clock:
         yield Item("Correct a time", _whose_time)
     yield from _corrections(game)
@@ -115,7 +116,7 @@ def _which_move(
 
     def moves(view: Snapshot) -> Listing:
         assert view.game
-        items = [Item(amend.move_label(view.game, ply), partial(readings, ply)) for ply in plies]
+        items = [Item(view.game.move_label(ply), partial(readings, ply)) for ply in plies]
         return Listing("Which move?", items[::-1])
 
     return moves if len(plies) > 1 else partial(readings, plies[0])
@@ -134,7 +135,7 @@ def _whose_time(view: Snapshot) -> Listing:
     return Listing("Whose time?", [Item(first, _time_of(0)), Item(second, _time_of(1))])
 
 
-def _time_of(player: Player) -> Page:
+def _time_of(player: SeatIndex) -> Page:
     def page(view: Snapshot) -> Listing:
         assert view.game and view.clock
         left = clock_text(view.clock.left(view.game.end_of(player), 0))

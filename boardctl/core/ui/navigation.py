@@ -23,7 +23,7 @@ from boardctl.core.ui.menu import Listing, Page, main_page
 from boardctl.errors import BoardctlError
 from boardctl.model.clock import Clock
 from boardctl.model.events import End, Seconds
-from boardctl.model.records import DRAW, GameRecord
+from boardctl.model.game import DRAW, GameRecord
 from boardctl.tracking.view import Faults, Stage
 
 REFLEX: Seconds = 2.0  # players hit the clock after an ending without thinking

@@ -15,7 +15,7 @@ from boardctl.formats.reports import square_names
 from boardctl.model import amend
 from boardctl.model.clock import LOW_TIME, clock_text
 from boardctl.model.events import OTHER_END, End, Seconds
-from boardctl.model.records import Tally
+from boardctl.model.match import Tally
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import NO_CLOCK
 
@@ -157,7 +157,7 @@ def _playing(scene: _Scene) -> None:
         _put_right(scene)
         return
     turn = clock.turn if clock else game.end_to_move(len(game.plies))
-    last_move = amend.move_label(game, len(game.plies)) if game.plies else ""
+    last_move = game.move_label(len(game.plies)) if game.plies else ""
     for end, x in scene.halves:
         ink = 0 if end == turn else 255
         canvas.fill(x, 0, HALF, 13, 255 - ink)

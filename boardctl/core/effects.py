@@ -1,0 +1,62 @@
+"""What the core asks of the world, since it does nothing there itself."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from boardctl.core.commands import Command
+from boardctl.errors import BoardctlError
+from boardctl.model.events import Seconds
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+
+Tone: TypeAlias = Literal["low", "flag"]
+
+
+@dataclass(frozen=True, slots=True)
+class Save:
+    record: GameRecord | Match
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """The command was not carried out."""
+
+    error: BoardctlError
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    """What a choice in the menu did, for the trace."""
+
+    time: Seconds
+    command: Command
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    tone: Tone
+
+
+@dataclass(frozen=True, slots=True)
+class Doze:
+    """The screen is blank, so the board may be scanned slowly."""
+
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class OfferPairing:
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RunDoctor:
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PowerOff:
+    pass
+
+
+Effect: TypeAlias = Save | Refused | Chosen | Sound | Doze | OfferPairing | RunDoctor | PowerOff

@@ -1,0 +1,39 @@
+"""A match: two seats, and the tally of their games."""
+
+from msgspec import Struct
+
+from boardctl.model.game import DRAW, GameRecord
+from boardctl.model.seats import UNNAMED, Human, Seat, SeatIndex
+
+
+class Tally(Struct, frozen=True):
+    wins: tuple[int, int] = (0, 0)
+    drawn: int = 0
+    undecided: int = 0
+
+    @property
+    def games(self) -> int:
+        return sum(self.wins) + self.drawn + self.undecided
+
+    def counting(self, game: GameRecord, times: int) -> "Tally":
+        if not game.counts:
+            return self
+        first, second = self.wins
+        return Tally(
+            (first + times * (game.winner == 0), second + times * (game.winner == 1)),
+            self.drawn + times * (game.result == DRAW),
+            self.undecided + times * (game.result == "*"),
+        )
+
+
+class Match(Struct, frozen=True):
+    id: int
+    players: tuple[str, str] = UNNAMED  # the name on each seat
+    tally: Tally = Tally()
+    rounds: int = 0  # the round of its latest game that counts
+    next_white: SeatIndex = 0
+    seats: tuple[Seat, Seat] = (Human(), Human())
+
+    def names(self, game: GameRecord) -> tuple[str, str]:
+        """White's name, then Black's."""
+        return self.players[game.white], self.players[1 - game.white]

@@ -1,0 +1,59 @@
+"""Who plays: a person at the board, the computer, or someone far away."""
+
+import unicodedata
+from typing import Annotated, TypeAlias
+
+from msgspec import Meta, Struct
+
+from boardctl.errors import InvalidInputError
+
+SeatIndex: TypeAlias = Annotated[int, Meta(ge=0, le=1)]
+"""One of a match's two seats, so that scores follow people and not colours or buttons."""
+
+UNNAMED = ("Player 1", "Player 2")
+MAX_NAME = 60
+
+
+class Player(Struct, frozen=True, array_like=True):
+    """A person whom the board knows, from match to match."""
+
+    id: int
+    name: str
+    matches: int = 0  # in which they hold a seat; at none they are forgotten
+
+
+class Human(Struct, frozen=True, tag="human"):
+    player: int | None = None  # a `Player`'s id, or None while the seat is unnamed
+
+
+class Computer(Struct, frozen=True, tag="computer"):
+    level: int
+
+
+class Remote(Struct, frozen=True, tag="remote"):
+    site: str
+    account: str
+
+
+Seat: TypeAlias = Human | Computer | Remote
+
+
+def folded(name: str) -> str:
+    """Equal for two spellings of one name."""
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def clean_names(first: str, second: str) -> tuple[str, str]:
+    first, second = _clean_name(first), _clean_name(second)
+    if first.casefold() == second.casefold():
+        raise InvalidInputError(f"both players are called {first!r}; give them different names")
+    return first, second
+
+
+def _clean_name(text: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", text).split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise InvalidInputError(f"a name needs 1 to {MAX_NAME} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise InvalidInputError(f"the name {name!r} holds a control character")
+    return name
