@@ -14,6 +14,7 @@ from pathlib import Path
 from boardctl import paths
 from boardctl.core.snapshot import Snapshot
 from boardctl.errors import BoardctlError
+from boardctl.files import write_atomically
 from boardctl.formats.reports import Json
 from boardctl.model.events import Seconds
 from boardctl.services import lichess
@@ -101,7 +102,7 @@ class Broadcaster:
             over = [game.id for game, _ in archive.latest(Search(), 2) if game.over]
             number = max(over, default=0) + 1
         with suppress(OSError):
-            mark.write_text(f"{self._settings.round} {number}\n")
+            write_atomically(mark, f"{self._settings.round} {number}\n".encode())
         return number
 
     def _announce(self, trouble: str | None) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import secrets
 import threading
 from datetime import date
@@ -12,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from boardctl.errors import BoardctlError
+from boardctl.files import write_atomically
 from boardctl.formats.reports import Json
 
 log = logging.getLogger(__name__)
@@ -69,14 +69,8 @@ class Phones:
             self._save(self.all)
 
     def _save(self, phones: tuple[Phone, ...]) -> None:
-        draft = self._path.with_suffix(".new")
         try:
-            with draft.open("wb") as file:
-                file.write(msgspec.json.encode(phones))
-                file.flush()
-                os.fchmod(file.fileno(), 0o660)
-                os.fsync(file.fileno())
-            draft.replace(self._path)
+            write_atomically(self._path, msgspec.json.encode(phones), mode=0o660)
         except OSError as error:
             raise BoardctlError(f"cannot save the paired devices: {error.strerror}") from None
         self.all = phones
