@@ -33,8 +33,8 @@ from boardctl.simulator.hands import (
     Performance,
     play_game,
 )
-from boardctl.tracking.choice import surprise
 from boardctl.tracking.lines import Line
+from boardctl.tracking.move_prior import surprise
 
 Game = tuple[Setup, Sequence[chess.Move]]
 

@@ -6,13 +6,13 @@ from operator import attrgetter, itemgetter
 from chess import BB_ALL
 
 from boardctl.model.events import End, Seconds, Squares
-from boardctl.tracking import charges, costs, growth, guesses, pace
-from boardctl.tracking.candidate import Alternative, Candidate
+from boardctl.tracking import costs, growth, guesses, scoring, timeouts
 from boardctl.tracking.doubts import difference
 from boardctl.tracking.growth import Proposal
 from boardctl.tracking.guesses import Need
-from boardctl.tracking.strays import without_bridges
-from boardctl.tracking.switches import Change, Switches
+from boardctl.tracking.illegal_moves import without_cover_ups
+from boardctl.tracking.reading import Alternative, Reading
+from boardctl.tracking.switches import SwitchChange, Switches
 from boardctl.tracking.takebacks import takebacks
 
 WIDTH = 48
@@ -24,60 +24,68 @@ MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to ligh
 RECENT_PLIES = 6
 FROZEN_AFTER_PLIES = 80
 MOST_RIVALS = 10  # the closest, offered as doubts
-MOST_ALTERNATIVES = 64
 
 _by_total = attrgetter("total")
-_by_hope = attrgetter("hope")
+_by_best_case = attrgetter("best_case")
 
 
 class Beam:
     """The readings still in the running, cheapest first. `best` is the one to show."""
 
-    def __init__(self, candidates: list[Candidate], switches: Switches, now: Seconds) -> None:
-        self.candidates = candidates
-        self.best = candidates[0]
-        self.floor = 0  # no ply up to this one can be taken back
-        self.known_faults: Squares = 0
+    def __init__(
+        self, readings: list[Reading], switches: Switches, now: Seconds, known_faults: Squares
+    ) -> None:
+        self.readings = readings
+        self.best = readings[0]
+        self._floor = 0  # no ply up to this one can be taken back
+        self._known_faults = known_faults
         self._switches = switches
         self._effort_began, self._effort = now, 0
         self._rank(now)
 
-    def change(self, change: Change, now: Seconds) -> None:
+    def change(self, change: SwitchChange, now: Seconds) -> None:
         """Take in a change that has just been applied to the switches."""
-        readings, switches = self.candidates, self._switches
-        charges.charge_change(readings, change, switches)
-        undone = [u for r in readings for u in takebacks(r, change, switches, self.floor)]
-        charges.charge_brief_stay(readings, change, switches)
-        self.candidates = readings + undone
+        readings, switches = self.readings, self._switches
+        scoring.charge_change(readings, change, switches)
+        undone = [u for r in readings for u in takebacks(r, change, switches, self._floor)]
+        scoring.charge_brief_stay(readings, change, switches)
+        self.readings = readings + undone
         self._grow(now, 1 << change.square)
 
     def wait(self, now: Seconds) -> None:
         """Time has passed, so a piece that is still missing may have landed unseen."""
-        if now - self._switches.last_change >= pace.IN_FLIGHT:
+        if now - self._switches.last_change >= timeouts.IN_FLIGHT:
             self._grow(now, 0)
         else:
             self._rank(now)
 
     def press(self, now: Seconds, end: End) -> None:
         self._grow(now, 0, end)
-        charges.charge_press(self.candidates, end, now)
+        for reading in self.readings:
+            reading.note_press(end, now)
         self._rank(now)
 
     def excuse(self, squares: Squares) -> None:
-        for reading in self.candidates:
-            reading.excused |= squares & (reading.line.occupied ^ self._switches.closed)
+        for reading in self.readings:
+            reading.excuse(squares & (reading.line.occupied ^ self._switches.closed))
+
+    def note_faults(self, known_faults: Squares) -> None:
+        self._known_faults = known_faults
+
+    def allow_takebacks(self) -> None:
+        self._floor = 0
 
     def forbid_takebacks(self, floor: int) -> None:
-        self.floor = floor
-        self.candidates = [c for c in self.candidates if c.line.ply >= floor]
+        self._floor = floor
+        self.readings = [c for c in self.readings if c.line.ply >= floor]
 
-    def rivals(self) -> list[Candidate]:
+    def rivals(self) -> list[Reading]:
         """The other readings of the same length that fit about as well as the best."""
         best = self.best
         limit = best.total + best.doubt_margin
         return [
             rival
-            for rival in self.candidates
+            for rival in self.readings
             if rival.total < limit
             and rival.line.ply == best.line.ply
             and rival.line.digest != best.line.digest
@@ -91,7 +99,7 @@ class Beam:
 
     def has_unshown_move(self) -> bool:
         """Whether a move that is too unlikely to show would explain the board much better."""
-        cheapest = self.candidates[0]
+        cheapest = self.readings[0]
         return cheapest.total < self.best.total - costs.DOUBT_WITHIN
 
     def freeze_old_moves(self) -> None:
@@ -99,7 +107,7 @@ class Beam:
         best = self.best
         kept = []
         frozen = []
-        for rival in self.candidates:
+        for rival in self.readings:
             age = best.line.ply - best.line.shared_plies(rival.line)
             behind = rival.total - best.total
             if age > FROZEN_AFTER_PLIES:
@@ -113,14 +121,14 @@ class Beam:
         for rival in frozen:
             for reading in kept:
                 _absorb(reading, rival, rival.total - best.total)
-        self.candidates = kept
+        self.readings = kept
 
     def _grow(self, now: Seconds, focus: Squares, pressed: End | None = None) -> None:
         """Try the moves through `focus` on each reading, and then their replies."""
         if now != self._effort_began:
             self._effort_began, self._effort = now, 0
-        charges.price(self.candidates, self._switches, now)
-        wave = sorted(self.candidates, key=_by_hope)
+        scoring.price(self.readings, self._switches, now)
+        wave = sorted(self.readings, key=_by_best_case)
         cheapest = min(map(_by_total, wave))
         grown = list(wave)
         for depth in range(MOVES_AT_ONCE):
@@ -146,26 +154,26 @@ class Beam:
             proposals.sort(key=itemgetter(0))
             cheapest = min(cheapest, proposals[0].total)
             wave = [
-                growth.play(proposal, self._switches, self.known_faults)
+                growth.play(proposal, self._switches, self._known_faults)
                 for proposal in proposals[: WIDTH if self._effort <= MOST_EFFORT else ALWAYS_GROWN]
                 if proposal.total < cheapest + costs.KEPT_WITHIN
             ]
             self._effort += len(wave)
             grown += wave
-        self.candidates = grown
+        self.readings = grown
         self._prune(now)
 
     def _guessed_moves(
-        self, reading: Candidate, need: Need, now: Seconds, limit: float
+        self, reading: Reading, need: Need, now: Seconds, limit: float
     ) -> list[Proposal]:
         if need is Need.NONE:
             return []
-        reading.guessed_at = now
+        reading.note_guessing(now)
         steps = guesses.unseen_steps(reading, self._switches, need, limit)
         self._effort += 1 + len(steps)
         return guesses.guessed_moves(reading, steps, self._switches, now, limit)
 
-    def _seen_moves(self, reading: Candidate, now: Seconds, focus: Squares) -> list[Proposal]:
+    def _seen_moves(self, reading: Reading, now: Seconds, focus: Squares) -> list[Proposal]:
         if not focus:
             return []
         switches = self._switches
@@ -175,40 +183,47 @@ class Beam:
         return proposals
 
     def _rank(self, now: Seconds) -> None:
-        charges.price(self.candidates, self._switches, now)
+        scoring.price(self.readings, self._switches, now)
         self._prune(now)
 
     def _prune(self, now: Seconds) -> None:
-        readings = without_bridges(self.candidates, self.best, self._switches, now)
+        readings = without_cover_ups(self.readings, self.best, self._switches, now)
         ordered = sorted(readings, key=_by_total)
         best = next((c for c in ordered if self._is_presentable(c, now)), None)
         limit = (best or ordered[0]).total + costs.KEPT_WITHIN
-        kept: dict[Hashable, Candidate] = {}
+        kept: dict[Hashable, Reading] = {}
         for reading in ordered:
-            if reading is not best and (reading.hope > limit or len(kept) >= WIDTH):
+            if reading is not best and (reading.best_case > limit or len(kept) >= WIDTH):
                 continue
             twin = kept.setdefault((reading.line.position, reading.excused), reading)
-            if twin.hope > reading.hope:  # dearer now, but a slide under way may make it cheaper
-                twin = kept.setdefault((reading.line.position, reading.excused, "hopeful"), reading)
+            if (
+                twin.best_case > reading.best_case
+            ):  # dearer now, but a slide under way may make it cheaper
+                twin = kept.setdefault(
+                    (reading.line.position, reading.excused, "under way"), reading
+                )
             if twin is not reading:
                 _absorb(twin, reading, reading.total - twin.total)
                 if reading is best:
                     best = twin
-        self.candidates = list(kept.values())
+        self.readings = list(kept.values())
         self.best = best or ordered[0]
 
-    def _is_presentable(self, reading: Candidate, now: Seconds) -> bool:
+    def _is_presentable(self, reading: Reading, now: Seconds) -> bool:
         if reading.needs_reply:
             return False
-        if reading.is_guess and not reading.is_pressed and now - reading.acted_at < pace.IN_FLIGHT:
+        if (
+            reading.is_guess
+            and not reading.is_pressed
+            and now - reading.acted_at < timeouts.IN_FLIGHT
+        ):
             return False
         return not (reading.is_guess and reading.wrong(self._switches) & self._switches.closed)
 
 
-def _absorb(reading: Candidate, rival: Candidate, behind: float) -> None:
+def _absorb(reading: Reading, rival: Reading, behind: float) -> None:
     """Remember a close rival's moves, now that it is no longer followed."""
     if behind >= reading.doubt_margin or rival.line.digest == reading.line.digest:
         return
-    other: Alternative | None = difference(reading.line, rival.line)
-    if other is not None and other not in reading.alternatives:
-        reading.alternatives = (*reading.alternatives, other)[-MOST_ALTERNATIVES:]
+    if other := difference(reading.line, rival.line):
+        reading.add_alternative(other)

@@ -82,10 +82,10 @@ PRESS_AGAIN: Final = 2.0  # or who has pressed for that move already
 
 # Which move a player would choose: the sum of the rows that describe it, within these bounds.
 # The rows are rounded from a regression of the moves played on the legal moves in public games.
-LIKELIEST_CHOICE: Final = 0.3
-UNLIKELIEST_CHOICE: Final = 6.4
+LIKELIEST_MOVE: Final = 0.3
+UNLIKELIEST_MOVE: Final = 6.4
 UNLIKELIEST_RETURN: Final = 3.5  # to the square that it has just left, as in a repetition
-CHOICE: Final = {
+MOVE_PRIOR: Final = {
     "castles": 1.5,
     # Any other move.
     "answers check": -1.3,

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import chess
 
-from boardctl.tracking.candidate import Alternative
 from boardctl.tracking.lines import Line
+from boardctl.tracking.reading import Alternative
 from boardctl.tracking.view import Doubt
 
 
@@ -42,24 +42,32 @@ class DoubtList:
 
     def __init__(self) -> None:
         self.alternatives: tuple[Alternative, ...] = ()
-        self.lost_plies: frozenset[int] = frozenset()
+        self._lost_plies: frozenset[int] = frozenset()
         self._grounds: object = None
         self._doubts: tuple[Doubt, ...] = ()
         self._line: Line | None = None
         self._played: dict[Alternative, tuple[Line, bool]] = {}  # and whether it has rejoined
 
-    def restore(self, doubts: tuple[Doubt, ...]) -> None:
-        self.alternatives = tuple(
-            Alternative(d.ply, m) for d in doubts for m in d.alternatives if m
-        )
-        self.lost_plies = frozenset(doubt.ply for doubt in doubts if not doubt.alternatives)
+    def restore(self, doubts: Iterable[Doubt]) -> None:
+        self.alternatives, self._lost_plies = (), frozenset()
+        for doubt in doubts:
+            self.alternatives += tuple(Alternative(doubt.ply, m) for m in doubt.alternatives if m)
+            if not doubt.alternatives:
+                self.mark(doubt.ply)
+
+    def offer(self, alternatives: tuple[Alternative, ...]) -> None:
+        self.alternatives = alternatives
+
+    def mark(self, ply: int) -> None:
+        """Ask for a ply to be checked, with no other move to offer."""
+        self._lost_plies |= {ply}
 
     def drop(self, plies: range) -> None:
         self.alternatives = tuple(other for other in self.alternatives if other.ply not in plies)
-        self.lost_plies = frozenset(ply for ply in self.lost_plies if ply not in plies)
+        self._lost_plies = frozenset(ply for ply in self._lost_plies if ply not in plies)
 
     def about(self, line: Line, *, stops_short: bool) -> tuple[Doubt, ...]:
-        lost = self.lost_plies | {line.ply} if stops_short else self.lost_plies
+        lost = self._lost_plies | {line.ply} if stops_short else self._lost_plies
         if not lost and not self.alternatives:
             return ()
         grounds = (line.digest, self.alternatives, lost)

@@ -7,7 +7,7 @@ from chess import BB_KING_ATTACKS, Square, ray, scan_forward
 
 from boardctl.model.events import Seconds, Squares
 from boardctl.tracking import costs
-from boardctl.tracking.candidate import Candidate
+from boardctl.tracking.reading import Reading
 from boardctl.tracking.steps import Step
 from boardctl.tracking.switches import Switches
 
@@ -29,8 +29,11 @@ class Fit:
     landing_unseen: bool = False
     assumes_stuck: bool = False
 
+    def charge(self, cost: float) -> None:
+        self.cost += cost
 
-def weigh(reading: Candidate, step: Step, switches: Switches, *, use_gaps: bool) -> Fit | None:
+
+def weigh(reading: Reading, step: Step, switches: Switches, *, use_gaps: bool) -> Fit | None:
     """The fit of `step` as the next move, or None if it cannot be.
 
     Without `use_gaps` a victim's switch is taken never to have opened, which leaves its opening
@@ -74,7 +77,7 @@ def weigh(reading: Candidate, step: Step, switches: Switches, *, use_gaps: bool)
     return fit if _excuse_bystanders(fit, reading, step, switches) else None
 
 
-def _weigh_lift(fit: Fit, reading: Candidate, square: Square, switches: Switches) -> None:
+def _weigh_lift(fit: Fit, reading: Reading, square: Square, switches: Switches) -> None:
     bit = 1 << square
     if (reading.excused | switches.chattering) & bit:
         fit.cost += costs.BROKEN_SWITCH
@@ -90,7 +93,7 @@ def _weigh_lift(fit: Fit, reading: Candidate, square: Square, switches: Switches
             fit.cost += costs.EARLY_LIFT.at(reading.acted_at - lifted)
 
 
-def _weigh_landing(fit: Fit, reading: Candidate, square: Square, switches: Switches) -> None:
+def _weigh_landing(fit: Fit, reading: Reading, square: Square, switches: Switches) -> None:
     bit = 1 << square
     tried = switches.seen_closed & bit
     if (reading.excused | switches.chattering) & bit:
@@ -107,7 +110,7 @@ def _weigh_landing(fit: Fit, reading: Candidate, square: Square, switches: Switc
 
 
 def _weigh_swap(
-    fit: Fit, reading: Candidate, square: Square, switches: Switches, after: Seconds
+    fit: Fit, reading: Reading, square: Square, switches: Switches, after: Seconds
 ) -> None:
     """A piece replaces another; a gap that closed later than `after` shows it."""
     bit = 1 << square
@@ -127,7 +130,7 @@ def _weigh_swap(
 
 
 def slide_refund(
-    reading: Candidate, step: Step, switches: Switches, begun: Seconds
+    reading: Reading, step: Step, switches: Switches, begun: Seconds
 ) -> tuple[float, Seconds]:
     """What a slide saves by explaining the switches on its way, and when it left the last."""
     begun -= costs.LANDED_BEFORE_LIFT.start
@@ -169,7 +172,7 @@ def slide_to(home: Square, switches: Switches) -> list[Square]:
     return path
 
 
-def return_refund(reading: Candidate, path: list[Square], switches: Switches) -> float:
+def return_refund(reading: Reading, path: list[Square], switches: Switches) -> float:
     """What a piece that was tried elsewhere saves by having slid home along `path`."""
     refund = -costs.SLIDE
     for square in path:
@@ -179,7 +182,7 @@ def return_refund(reading: Candidate, path: list[Square], switches: Switches) ->
     return max(0.0, refund)
 
 
-def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switches) -> bool:
+def _excuse_bystanders(fit: Fit, reading: Reading, step: Step, switches: Switches) -> bool:
     """Pay for the other squares that were wrong throughout the move, if play can go on so."""
     wrong = reading.wrong(switches) & ~step.touched
     old = 0
@@ -207,7 +210,7 @@ def _excuse_bystanders(fit: Fit, reading: Candidate, step: Step, switches: Switc
     return True
 
 
-def _earliest_unclaimed(reading: Candidate, bit: Squares) -> Seconds:
+def _earliest_unclaimed(reading: Reading, bit: Squares) -> Seconds:
     """Changes of this switch up to then belong to earlier moves."""
     return reading.acted_at if reading.touched & bit else reading.acted_at - OVERLAP
 

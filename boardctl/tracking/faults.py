@@ -2,7 +2,7 @@
 
 from chess import Square
 
-from boardctl.model.events import START_SQUARES, Squares
+from boardctl.model.events import Squares
 from boardctl.tracking.beam import Beam
 from boardctl.tracking.switches import Switches
 from boardctl.tracking.view import Faults
@@ -27,13 +27,22 @@ class FaultLog:
         return self._dead | self._stuck
 
     @property
+    def untrusted(self) -> Squares:
+        return self.broken | self._switches.chattering
+
+    @property
     def discounted(self) -> Squares:
         return self.broken | self.suspects | self._switches.chattering
 
-    def start_errors(self) -> Squares:
-        """The squares that differ from the start position, known faults apart."""
-        switches = self._switches
-        return (switches.closed ^ START_SQUARES) & ~(self.broken | switches.chattering)
+    @property
+    def excused(self) -> Squares:
+        return self.broken | self.suspects
+
+    def suspect(self, squares: Squares) -> None:
+        self.suspects |= squares
+
+    def suspect_only(self, squares: Squares) -> None:
+        self.suspects = squares
 
     def note_change(self, square: Square) -> None:
         others = ~(1 << square)
@@ -50,4 +59,3 @@ class FaultLog:
                 wrong &= line.occupied ^ closed
             self._dead |= wrong & ~closed
             self._stuck |= wrong & closed
-        beam.known_faults = self.broken

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from boardctl.model.events import Seconds, Squares
 from boardctl.tracking import costs
-from boardctl.tracking.candidate import Candidate
-from boardctl.tracking.choice import surprise
 from boardctl.tracking.evidence import OVERLAP, Fit, weigh
 from boardctl.tracking.lines import UNDERPROMOTIONS, Line
+from boardctl.tracking.move_prior import surprise
+from boardctl.tracking.reading import Reading
 from boardctl.tracking.steps import Step
 from boardctl.tracking.switches import Switches
 
@@ -18,13 +18,13 @@ class Proposal(NamedTuple):
 
     total: float
     cost: float
-    reading: Candidate
+    reading: Reading
     step: Step
     fit: Fit
 
 
 def seen_moves(
-    reading: Candidate, switches: Switches, now: Seconds, focus: Squares
+    reading: Reading, switches: Switches, now: Seconds, focus: Squares
 ) -> list[Proposal]:
     """The moves through `focus` that need no new fault to explain them."""
     line = reading.line
@@ -47,7 +47,7 @@ def seen_moves(
 
 
 def _may_be_complete(
-    reading: Candidate, step: Step, wrong: Squares, loose: Squares, switches: Switches
+    reading: Reading, step: Step, wrong: Squares, loose: Squares, switches: Switches
 ) -> bool:
     """Whether every switch that is trusted, and there is one, has done its part in the move."""
     if (step.vacated | step.filled) & ~(wrong | loose) or step.swapped & wrong:
@@ -58,7 +58,7 @@ def _may_be_complete(
 
 
 def underpromoted_moves(
-    reading: Candidate, switches: Switches, now: Seconds, focus: Squares
+    reading: Reading, switches: Switches, now: Seconds, focus: Squares
 ) -> list[Proposal]:
     """The moves that are legal only if a queen that was assumed is a lesser piece."""
     proposals = []
@@ -71,17 +71,17 @@ def underpromoted_moves(
     return proposals
 
 
-def propose(reading: Candidate, step: Step, fit: Fit, switches: Switches, now: Seconds) -> Proposal:
+def propose(reading: Reading, step: Step, fit: Fit, switches: Switches, now: Seconds) -> Proposal:
     cost = reading.cost + fit.cost + surprise(reading.line, step)
     rest = reading.wrong(switches) & ~(step.touched | fit.excused)
     return Proposal(cost + reading.disagreement(rest, switches, now), cost, reading, step, fit)
 
 
-def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candidate:
+def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Reading:
     total, cost, reading, step, fit = proposal
     rest = reading.wrong(switches) & ~(step.touched | fit.excused)
     line = reading.line.after(step)
-    return Candidate(
+    return Reading(
         line,
         cost,
         fit.landed,
@@ -95,7 +95,7 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Candi
         accounts_for=reading.accounts_for,
         has_faults=reading.has_faults or bool(reading.excused | fit.excused),
         total=total,
-        hope=total,
+        best_case=total,
     )
 
 

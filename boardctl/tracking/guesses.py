@@ -7,13 +7,13 @@ import chess
 from chess import BB_ALL, Square, scan_forward
 
 from boardctl.model.events import End, Seconds, Squares
-from boardctl.tracking import costs, pace
-from boardctl.tracking.candidate import Candidate
+from boardctl.tracking import costs, timeouts
 from boardctl.tracking.evidence import weigh
 from boardctl.tracking.growth import Proposal, propose
+from boardctl.tracking.illegal_moves import apparent_victims, captured_illegally, trips_in_flight
 from boardctl.tracking.lines import Line
+from boardctl.tracking.reading import Reading
 from boardctl.tracking.steps import Step
-from boardctl.tracking.strays import apparent_victims, captured_illegally, trips_in_flight
 from boardctl.tracking.switches import Switches
 
 MOST_WRONG_FOR_A_GUESS = 5
@@ -28,22 +28,22 @@ class Need(Enum):
     PRESSING = auto()  # the player's turn seems to be over, so even a wholly unseen move will do
 
 
-def need_after_waiting(reading: Candidate, switches: Switches) -> Need:
-    if reading.guessed_at > switches.last_change + pace.IN_FLIGHT:
+def need_after_waiting(reading: Reading, switches: Switches) -> Need:
+    if reading.guessed_at > switches.last_change + timeouts.IN_FLIGHT:
         return Need.NONE
     wrong, waiters = reading.wrong(switches), reading.line.waiters
     has_replied = wrong & waiters or (wrong & switches.closed and reading.excused & waiters)
     return Need.PRESSING if has_replied else Need.SOME
 
 
-def need_after_press(reading: Candidate, end: End, now: Seconds) -> Need:
+def need_after_press(reading: Reading, end: End, now: Seconds) -> Need:
     if reading.line.end_to_move != end:
         return Need.NONE
     return Need.PRESSING if reading.is_overdue(now) else Need.SOME
 
 
 def need_after_change(
-    reading: Candidate, switches: Switches, now: Seconds, focus: Squares, seen: list[Proposal]
+    reading: Reading, switches: Switches, now: Seconds, focus: Squares, seen: list[Proposal]
 ) -> Need:
     """Guess when the opponent seems to be replying to a move that was never seen to land."""
     line, wrong = reading.line, reading.wrong(switches)
@@ -55,12 +55,12 @@ def need_after_change(
     if arrivals and any(_reach(line, square) & arrivals for square in scan_forward(repliers)):
         return Need.PRESSING if lifted or arrivals & wrong else Need.SOME
     for square in scan_forward(wrong & line.movers if lifted else 0):
-        if reading.guessed_at < switches.changed_at[square] + pace.IN_FLIGHT < now:
+        if reading.guessed_at < switches.changed_at[square] + timeouts.IN_FLIGHT < now:
             return Need.SOME
     return Need.NONE
 
 
-def unseen_steps(reading: Candidate, switches: Switches, need: Need, limit: float) -> list[Step]:
+def unseen_steps(reading: Reading, switches: Switches, need: Need, limit: float) -> list[Step]:
     """The moves of which the switches may have missed a part, within a cost of `limit`."""
     line = reading.line
     wrong = reading.wrong(switches)
@@ -84,7 +84,7 @@ def unseen_steps(reading: Candidate, switches: Switches, need: Need, limit: floa
 
 
 def guessed_moves(
-    reading: Candidate, steps: list[Step], switches: Switches, now: Seconds, limit: float
+    reading: Reading, steps: list[Step], switches: Switches, now: Seconds, limit: float
 ) -> list[Proposal]:
     if not steps:
         return []
@@ -100,18 +100,18 @@ def guessed_moves(
         if fit is None or not (fit.excused or fit.landing_unseen):
             continue
         if victims.get(step.origin, 0) & ~step.touched:
-            fit.cost += costs.IGNORES_GAP
+            fit.charge(costs.IGNORES_GAP)
         way = step.touched | step.path
         for trip in scan_forward(trips.get(step.origin, 0)):
             if not chess.BB_KING_ATTACKS[trip] & way:
-                fit.cost += costs.IGNORES_TRIP
+                fit.charge(costs.IGNORES_TRIP)
                 break
         if fit.cost < spare:
             proposals.append(propose(reading, step, fit, switches, now))
     return proposals
 
 
-def _from_stuck(reading: Candidate, switches: Switches) -> Iterator[Step]:
+def _from_stuck(reading: Reading, switches: Switches) -> Iterator[Step]:
     """The moves that arrive where something happened, from a square where nothing did."""
     line = reading.line
     wrong = reading.wrong(switches)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 import chess
 from chess import BB_SQUARES, Square, scan_forward
@@ -20,6 +20,8 @@ class Line:
 
     __slots__ = (
         "_castlings",
+        "_is_over",
+        "_ratings",
         "_steps",
         "_underpromoted",
         "board",
@@ -60,6 +62,8 @@ class Line:
         self.occupied = self.movers | self.waiters
         self.is_drawn = self._is_drawn()
         self._steps: dict[Square, list[Step]] = {}
+        self._ratings: dict[Step, float] = {}
+        self._is_over: bool | None = None
         self._castlings: list[Step] | None = None
         self._underpromoted: tuple[Line, ...] | None = None
 
@@ -80,7 +84,15 @@ class Line:
 
     def is_over(self) -> bool:
         """Whether the board proves an ending."""
-        return self.is_drawn or not any(self.board.generate_legal_moves())
+        if self._is_over is None:
+            self._is_over = self.is_drawn or not any(self.board.generate_legal_moves())
+        return self._is_over
+
+    def rating(self, step: Step, rate: Callable[[Line, Step], float]) -> float:
+        """What `rate` says of a move from here, worked out once."""
+        if step not in self._ratings:
+            self._ratings[step] = rate(self, step)
+        return self._ratings[step]
 
     def attacks(self, origin: Square) -> Squares:
         return self.wired(self.board.attacks_mask(origin ^ 63 if self.far_end else origin))
@@ -184,7 +196,7 @@ class Line:
             self._underpromoted = tuple(other for other in others if other)
 
     def forget_steps(self) -> None:
-        self._steps = {}
+        self._steps, self._ratings = {}, {}
 
     def _is_drawn(self) -> bool:
         board = self.board

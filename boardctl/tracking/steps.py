@@ -31,7 +31,6 @@ class Step:
         "origin",
         "path",
         "path_length",
-        "surprise",
         "swapped",
         "target",
         "touched",
@@ -43,7 +42,6 @@ class Step:
         self.move = move
         self.origin = move.from_square ^ turn_by
         self.target = move.to_square ^ turn_by
-        self.surprise: float | None = None  # worked out when first needed
         self.is_castling = bool(board.kings >> move.from_square & 1) and board.is_castling(move)
         if self.is_castling:
             before, after = _castling_squares(board, move)

@@ -17,7 +17,7 @@ STORM_SQUARES = 5  # so many chattering at once is interference, and over as soo
 STORM_FORGIVEN: Seconds = 0.5
 
 
-class Change(NamedTuple):
+class SwitchChange(NamedTuple):
     time: Seconds
     square: Square
 
@@ -58,20 +58,20 @@ class Switches:
         self._raw = closed
         self._plan()
 
-    def take_changes(self, time: Seconds) -> list[Change]:
+    def take_changes(self, time: Seconds) -> list[SwitchChange]:
         """The changes that have stopped bouncing, oldest first, each to be passed to `apply`."""
         changes = []
         for square, (first, latest) in list(self._bouncing.items()):
             if latest + BOUNCE <= time:
                 del self._bouncing[square]
-                changes.append(Change(first, square))
+                changes.append(SwitchChange(first, square))
                 if not (self._raw ^ self.closed) >> square & 1:
                     # There and back: a snatched capture may be no longer than a bounce.
-                    changes.append(Change(latest, square))
+                    changes.append(SwitchChange(latest, square))
         self._plan()
         return sorted(changes)
 
-    def apply(self, change: Change) -> bool:
+    def apply(self, change: SwitchChange) -> bool:
         """Record a change. False if its switch chatters, so that the change means nothing."""
         time, square = change
         if square in self._chattered_at:

@@ -7,15 +7,15 @@ import chess
 
 from boardctl.model.events import Seconds, Squares
 from boardctl.tracking import costs
-from boardctl.tracking.candidate import Candidate
 from boardctl.tracking.lines import Line
+from boardctl.tracking.reading import Reading
 from boardctl.tracking.steps import Step
-from boardctl.tracking.switches import Change, Switches
+from boardctl.tracking.switches import SwitchChange, Switches
 
 
 def takebacks(
-    reading: Candidate, change: Change, switches: Switches, floor: int
-) -> Iterator[Candidate]:
+    reading: Reading, change: SwitchChange, switches: Switches, floor: int
+) -> Iterator[Reading]:
     """The readings in which this change begins to undo or to amend the last move."""
     line = reading.line
     if line.parent is None or line.step is None or line.ply <= floor:
@@ -44,8 +44,7 @@ def takebacks(
         if not changed or changed & ~reading.wrong(switches) or not changed & ~reading.touched:
             return
         cost = costs.TAKEBACK_OUT_OF_ORDER
-        reading = _take_back(reading, line.parent, line.step, time, cost)
-        reading.in_disorder = True
+        reading = replace(_take_back(reading, line.parent, line.step, time, cost), in_disorder=True)
         yield reading
         line = reading.line
 
@@ -59,8 +58,8 @@ def _completes_castling(before: Line, half: Step, bit: Squares) -> bool:
     )
 
 
-def _take_back(reading: Candidate, line: Line, step: Step, time: Seconds, cost: float) -> Candidate:
-    return Candidate(
+def _take_back(reading: Reading, line: Line, step: Step, time: Seconds, cost: float) -> Reading:
+    return Reading(
         line,
         reading.cost + cost,
         time,

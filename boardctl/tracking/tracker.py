@@ -8,12 +8,13 @@ import chess
 
 from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.setup import Setup
-from boardctl.tracking import pace
-from boardctl.tracking.candidate import Alternative
+from boardctl.tracking import corrections, timeouts
+from boardctl.tracking.board_patterns import UPSET_SQUARES
+from boardctl.tracking.context import Context
 from boardctl.tracking.doubts import substitute
-from boardctl.tracking.faults import FaultLog
-from boardctl.tracking.follower import UPSET_SQUARES, Follower
-from boardctl.tracking.lines import Line
+from boardctl.tracking.machine import Machine
+from boardctl.tracking.reading import Alternative
+from boardctl.tracking.resuming import resume
 from boardctl.tracking.switches import Switches
 from boardctl.tracking.view import NO_FAULTS, Doubt, Faults, Stage, TrackedGame
 
@@ -31,14 +32,11 @@ class Tracker:
         self._review(time)
 
     def _start(self, setup: Setup, switches: Switches, faults: Faults) -> None:
-        board = setup.board()
         switches.start_game()
-        self._openings = (Line(board, far_end=False), Line(board, far_end=True))
+        self._context = Context(setup, switches, faults)
         self._switches = switches
-        self._faults = FaultLog(switches, faults)
-        self._follower = Follower(self._openings, switches, self._faults)
+        self._machine = Machine(self._context)
         self._chosen_promotions: set[int] = set()
-        self._is_closed = False
         self.game = TrackedGame()
 
     @classmethod
@@ -57,7 +55,7 @@ class Tracker:
         """Continue a stored game, recovering up to two plies if only one reading fits."""
         tracker = cls.__new__(cls)
         tracker._start(setup, Switches(time, closed, faults.chattering), faults)
-        line = tracker._openings[white_end == "b"]
+        line = tracker._context.start.lines[white_end == "b"]
         for move in moves:
             longer = line.play([move])
             if longer is None:
@@ -65,24 +63,24 @@ class Tracker:
                 break
             line = longer
         if line.ply:
-            tracker._follower.resume(line, tuple(doubts), incomplete, time)
+            tracker._machine.fire(resume(tracker._context, line, doubts, incomplete, time), time)
         tracker._review(time)
         return tracker
 
     def next_game(self, setup: Setup, time: Seconds) -> Tracker:
         """The tracker for the next game, which takes over the switches from this one."""
         tracker = Tracker.__new__(Tracker)
-        tracker._start(setup, self._switches, self._faults.named)
+        tracker._start(setup, self._switches, self._context.faults.named)
         tracker._review(time)
         return tracker
 
     @property
     def deadline(self) -> Seconds | None:
-        """When the reading may next change with no input."""
-        if self._is_closed:
+        """When `game` may next change with no input."""
+        if self._machine.is_closed:
             return None
         switches = self._switches
-        for moment in pace.MOMENTS:
+        for moment in timeouts.MOMENTS:
             due = switches.last_change + moment
             if due > self._now:
                 return due if switches.deadline is None else min(due, switches.deadline)
@@ -93,92 +91,93 @@ class Tracker:
         self._switches.scan(time, closed)
 
     def advance(self, time: Seconds) -> None:
-        if not self._is_closed:
+        if not self._machine.is_closed:
             self._take_changes(time, time)
             self._review(time)
 
     def press(self, time: Seconds, end: End) -> None:
         """A press of the clock, as a sign that a move is complete."""
-        if self._follower.beam is not None:
-            self._follower.beam.press(time, end)
-            self._review(time)
+        self._machine.state.press(time, end)
+        self._review(time)
 
     def close(self, time: Seconds) -> None:
         """The game is over: make `game` final."""
-        if self._is_closed:
+        if self._machine.is_closed:
             return
         if self._switches.deadline is not None:
-            self._take_changes(time, time + pace.STEADY)
+            self._take_changes(time, time + timeouts.STEADY)
             self._review(time)
-        self._follower.close(time)
-        self._is_closed = True
+        self._machine.close(time)
         self._publish()
 
     def take_back(self, time: Seconds) -> None:
         """Drop the last ply, and wait for the pieces to be put back."""
-        line = self._follower.record.line.parent
-        if line is not None and not self._is_closed:
+        line = self._context.sheet.line.parent
+        if line is not None and not self._machine.is_closed:
             self._chosen_promotions.discard(line.ply + 1)
-            self._follower.take_back(line)
+            self._machine.fire(corrections.take_back(self._context, line), time)
             self._review(time)
 
     def correct(self, time: Seconds, ply: int, line: tuple[chess.Move, ...]) -> bool:
         """Replace the moves from `ply` on a player's word. False if that is no legal game."""
-        game = substitute(self._follower.record.line, Alternative(ply, line))
+        game = substitute(self._context.sheet.line, Alternative(ply, line))
         if game is None:
             return False
         plies = range(ply, ply + len(line))
         self._chosen_promotions |= {p for p in plies if line[p - ply].promotion}
         for chosen in sorted(self._chosen_promotions):
             game.back_to(chosen).pin_promotion()
-        self._follower.correct(game, plies, time)
+        before = self._context.sheet.line
+        corrections.correct(self._context, game, plies)
+        self._machine.fire(self._machine.state.correct(before), time)
         self._review(time)
         return True
 
     def _take_changes(self, now: Seconds, until: Seconds) -> None:
-        switches, follower = self._switches, self._follower
+        switches, machine = self._switches, self._machine
         changes = []
         if switches.deadline is not None and switches.deadline <= until:
-            forgiven = switches.forgive(now)
-            if forgiven and follower.beam is not None:
-                follower.beam.excuse(forgiven)
+            if forgiven := switches.forgive(now):
+                machine.state.excuse(forgiven)
             changes = switches.take_changes(until)
         if len({change.square for change in changes}) >= UPSET_SQUARES:
-            follower.suspend()
+            machine.fire(machine.state.upset(), now)
         for change in changes:
             if switches.apply(change):
-                self._faults.note_change(change.square)
-                follower.change(change, now)
+                self._context.faults.note_change(change.square)
+                self._context.checkpoints.note_change(change.time)
+                machine.fire(machine.state.change(change, now), now)
         if switches.in_storm:
-            follower.sit_out_storm()
-        elif not changes and follower.beam is not None:
-            follower.beam.wait(now)
+            machine.fire(machine.state.upset(), now)
+            machine.state.note_storm()
+        elif not changes:
+            machine.state.wait(now)
 
     def _review(self, now: Seconds) -> None:
         self._now = now
-        if not self._is_closed:
-            self._follower.review(now)
+        if not self._switches.in_storm:
+            self._machine.review(now)
         self._publish()
 
     def _publish(self) -> None:
-        follower, closed = self._follower, self._switches.closed
-        record = follower.record
-        wrong = follower.to_put_right
-        if follower.stage is Stage.SETTING_UP:
-            wrong = self._faults.start_errors()
-        reading = TrackedGame(
-            stage=follower.stage,
-            white_end=record.line.white_end if record.line.ply else None,
-            moves=record.moves,
-            settled=record.settled,
-            doubts=follower.doubts.about(record.line, stops_short=follower.incomplete),
+        context, state, closed = self._context, self._machine.state, self._switches.closed
+        sheet, stage = context.sheet, state.stage
+        wrong = context.start_errors() if stage is Stage.SETTING_UP else state.to_put_right
+        hinted = sheet.line if sheet.line.ply else context.nearest_starts()[0]
+        game = TrackedGame(
+            stage=stage,
+            white_end=context.white_end(),
+            moves=sheet.moves,
+            settled=sheet.settled,
+            doubts=context.doubts.about(sheet.line, stops_short=sheet.incomplete),
             fill=wrong & ~closed,
             clear=wrong & closed,
-            incomplete=follower.incomplete,
-            disturbed_since=follower.disturbed_since,
-            takebacks=record.takebacks,
-            taken_back_to=record.taken_back_to,
-            faults=self._faults.named,
+            hinted_white_end=hinted.white_end,
+            incomplete=sheet.incomplete,
+            disturbed_since=context.checkpoints.disturbed_since,
+            takebacks=sheet.takebacks,
+            taken_back_to=sheet.taken_back_to,
+            faults=context.faults.named,
         )
-        if reading != self.game:
-            self.game = reading
+        if game != self.game:
+            self.game = game

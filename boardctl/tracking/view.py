@@ -46,7 +46,7 @@ class TrackedGame:
     """The best reading of one game. The tracker keeps the same object until something changes."""
 
     stage: Stage = Stage.SETTING_UP
-    white_end: End | None = None
+    white_end: End | None = None  # known from the first move, or from how the pieces stand
     moves: tuple[chess.Move, ...] = ()  # shown at once, and may be amended
     settled: int = 0  # how many of them are sure enough to end a game or to broadcast
     guessed: bool = False  # the last was not seen to land, and no press or reply has confirmed it
@@ -55,6 +55,7 @@ class TrackedGame:
     # The squares to put right, while setting up or lost.
     fill: Squares = 0
     clear: Squares = 0
+    hinted_white_end: End = "a"  # where those squares take White to sit
     incomplete: bool = False  # play went on while lost, so the moves stop short
     # When the board left its last position at rest; None while it rests in the position shown.
     disturbed_since: Seconds | None = None

@@ -22,7 +22,7 @@ class Bench:
         self.magnets = START_SQUARES
         self.time = 0.0
         self.tracker = Tracker(setup, self.time, self.closed)
-        self.history = [self.reading]
+        self.history = [self.game]
         self.wait(1)
 
     @property
@@ -30,12 +30,12 @@ class Bench:
         return self.magnets & ~self.dead | self.stuck
 
     @property
-    def reading(self):
+    def game(self):
         return self.tracker.game
 
     @property
     def moves(self):
-        return " ".join(move.uci() for move in self.reading.moves)
+        return " ".join(move.uci() for move in self.game.moves)
 
     def squares(self, names):
         turn_by = 63 if self.white_end == "b" else 0
@@ -107,7 +107,7 @@ class Bench:
 
     def restart(self, while_down=""):
         """Stop the tracker, move pieces unobserved, and resume from what was stored."""
-        stored = self.reading
+        stored = self.game
         self.carry(while_down)
         self.tracker = Tracker.resumed(
             self.setup,
@@ -122,11 +122,11 @@ class Bench:
         self._note()
 
     def was_ever(self, stage: Stage):
-        return any(reading.stage is stage for reading in self.history)
+        return any(tracked.stage is stage for tracked in self.history)
 
     def _note(self):
-        if self.reading is not self.history[-1]:
-            self.history.append(self.reading)
+        if self.game is not self.history[-1]:
+            self.history.append(self.game)
 
 
 def uci(moves):

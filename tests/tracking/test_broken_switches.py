@@ -17,7 +17,7 @@ def test_a_game_is_read_through_a_broken_switch(new_bench, fault, square):
     bench.carry(RUY_LOPEZ)
     bench.wait(6)
     assert bench.moves == RUY_LOPEZ
-    assert not bench.reading.faults.squares & ~bench.squares(square)
+    assert not bench.game.faults.squares & ~bench.squares(square)
 
 
 @pytest.mark.parametrize(("fault", "square"), [("dead", "h1"), ("stuck", "g1"), ("stuck", "h5")])
@@ -25,14 +25,14 @@ def test_it_is_named_and_remembered_until_it_behaves(new_bench, fault, square):
     bench = new_bench(**{fault: square})
     named = Faults(**{fault: bench.squares(square)})
     bench.carry(RUY_LOPEZ, pause=4)
-    assert bench.reading.faults == named
+    assert bench.game.faults == named
     bench.pack_up()
-    assert bench.reading.stage is Stage.RESET
+    assert bench.game.stage is Stage.RESET
     bench.next_game()
-    assert (bench.reading.stage, bench.reading.faults) == (Stage.READY, named)
+    assert (bench.game.stage, bench.game.faults) == (Stage.READY, named)
     bench.dead = bench.stuck = 0
     bench.do(f"+{square} 1 -{square} 1")
-    assert bench.reading.faults == Faults()
+    assert bench.game.faults == Faults()
 
 
 def test_a_switch_may_die_under_a_piece(bench):
@@ -40,7 +40,7 @@ def test_a_switch_may_die_under_a_piece(bench):
     bench.dead = bench.squares("b8")
     bench.do("-b8 5")
     bench.carry(RUY_LOPEZ[10:])
-    assert (bench.moves, bench.reading.faults.dead) == (RUY_LOPEZ, bench.dead)
+    assert (bench.moves, bench.game.faults.dead) == (RUY_LOPEZ, bench.dead)
 
 
 @pytest.mark.parametrize("square", ["a2", "c6", "h5", "d8"])
@@ -52,9 +52,9 @@ def test_a_chattering_switch_is_set_aside_until_it_is_quiet(bench, square):
             bench.scan(bench.magnets ^ bench.squares(square))
             bench.wait(0.11)
         bench.carry(move, pause=2)
-    assert (bench.moves, bench.reading.faults.chattering) == (RUY_LOPEZ, bench.squares(square))
+    assert (bench.moves, bench.game.faults.chattering) == (RUY_LOPEZ, bench.squares(square))
     bench.wait(40)
-    assert (bench.moves, bench.reading.faults.chattering) == (RUY_LOPEZ, 0)
+    assert (bench.moves, bench.game.faults.chattering) == (RUY_LOPEZ, 0)
 
 
 @pytest.mark.parametrize("interval", [0.004, 0.05])
@@ -71,5 +71,5 @@ def test_nothing_is_lost_when_every_switch_chatters(interval, meanwhile):
     bench.wait(2)
     bench.carry("g8f6" if meanwhile else "f1c4")
     assert bench.moves == (f"{game} b1c3 g8f6" if meanwhile else f"{game} f1c4")
-    assert bench.reading.faults == Faults()
+    assert bench.game.faults == Faults()
     assert not bench.was_ever(Stage.LEFT)

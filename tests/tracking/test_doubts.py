@@ -19,21 +19,21 @@ def doubtful(bench):
 
 
 def test_two_captures_that_look_alike_are_a_doubt(doubtful):
-    (doubt,) = doubtful.reading.doubts
+    (doubt,) = doubtful.game.doubts
     assert doubt.ply == 5
-    assert {doubtful.reading.moves[4:5], *doubt.alternatives} == {uci("d4c5"), uci("d4e5")}
+    assert {doubtful.game.moves[4:5], *doubt.alternatives} == {uci("d4c5"), uci("d4e5")}
 
 
 @pytest.mark.parametrize(("victim", "reply"), [("c5", "e5e4"), ("e5", "c5c4")])
 @pytest.mark.parametrize("restarts", [False, True])
 def test_a_later_move_settles_it(doubtful, victim, reply, restarts):
     if restarts:
-        doubts = doubtful.reading.doubts
+        doubts = doubtful.game.doubts
         doubtful.restart()
-        assert doubtful.reading.doubts == doubts
+        assert doubtful.game.doubts == doubts
     doubtful.carry(reply)
     assert doubtful.moves == f"{TWO_VICTIMS} d4{victim} a7a6 h2h3 {reply}"
-    assert (doubtful.reading.doubts, doubtful.reading.takebacks) == ((), 0)
+    assert (doubtful.game.doubts, doubtful.game.takebacks) == ((), 0)
 
 
 @pytest.mark.parametrize("choice", ["d4c5", "d4e5"])
@@ -41,7 +41,7 @@ def test_a_player_settles_it(doubtful, choice):
     assert doubtful.tracker.correct(doubtful.time, 5, uci(choice))
     doubtful.carry("h7h6")
     assert doubtful.moves == f"{TWO_VICTIMS} {choice} a7a6 h2h3 h7h6"
-    assert doubtful.reading.doubts == ()
+    assert doubtful.game.doubts == ()
 
 
 def test_an_old_doubt_is_kept_and_can_still_be_settled(doubtful):
@@ -50,20 +50,20 @@ def test_an_old_doubt_is_kept_and_can_still_be_settled(doubtful):
     ):
         doubtful.carry(f"{black} {white}")
         doubtful.carry("a8a7 a1a2 h8h7 h1h2 a7a8 a2a1 h7h8 h2h1 " * 3)
-    (doubt,) = doubtful.reading.doubts
-    assert (doubt.ply, len(doubtful.reading.moves)) == (5, 111)
+    (doubt,) = doubtful.game.doubts
+    assert (doubt.ply, len(doubtful.game.moves)) == (5, 111)
     assert doubtful.tracker.correct(doubtful.time, 5, doubt.alternatives[0])
-    assert doubtful.reading.moves[4:5] == doubt.alternatives[0]
-    assert len(doubtful.reading.moves) == 111
+    assert doubtful.game.moves[4:5] == doubt.alternatives[0]
+    assert len(doubtful.game.moves) == 111
 
 
 @pytest.mark.parametrize(
     ("ply", "line"), [(5, "d4d6"), (1, "e2e4"), (0, "d2d4"), (8, "h7h6"), (5, "")]
 )
 def test_a_correction_that_is_no_legal_game_changes_nothing(doubtful, ply, line):
-    before = doubtful.reading
+    before = doubtful.game
     assert not doubtful.tracker.correct(doubtful.time, ply, uci(line))
-    assert doubtful.reading is before
+    assert doubtful.game is before
 
 
 def test_an_unseen_square_is_a_doubt_after_the_piece_has_left_it(bench):
@@ -72,7 +72,7 @@ def test_an_unseen_square_is_a_doubt_after_the_piece_has_left_it(bench):
     bench.carry("a7a6")
     bench.do("+g5 3")
     assert bench.moves == "d2d4 d7d5 g1f3 a7a6 f3g5"
-    assert bench.reading.doubts == (Doubt(3, (uci("g1h3 a7a6 h3g5"),)),)
+    assert bench.game.doubts == (Doubt(3, (uci("g1h3 a7a6 h3g5"),)),)
 
 
 def test_a_promotion_can_be_changed(bench):
@@ -86,11 +86,11 @@ def test_a_queen_that_a_player_confirmed_stays_one(bench):
     bench.carry(PROMOTED)
     assert bench.tracker.correct(bench.time, 9, uci("h7g8q"))
     bench.carry("g8f6", pause=6)
-    assert (bench.moves, bench.reading.clear) == (PROMOTED, bench.squares("f6"))
+    assert (bench.moves, bench.game.clear) == (PROMOTED, bench.squares("f6"))
 
 
 def test_a_piece_that_is_still_missing_at_the_end_is_a_doubt(bench):
     bench.carry("e2e4 e7e5")
     bench.do("-g1 10")
     bench.close()
-    assert (bench.moves, bench.reading.doubts) == ("e2e4 e7e5", (Doubt(2),))
+    assert (bench.moves, bench.game.doubts) == ("e2e4 e7e5", (Doubt(2),))

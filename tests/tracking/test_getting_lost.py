@@ -14,7 +14,7 @@ IN_CHECK = f"{FRENCH} a2a4 f8b4"
 
 
 def hints(bench):
-    return bench.reading.fill, bench.reading.clear
+    return bench.game.fill, bench.game.clear
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_an_illegal_move_is_pointed_out_until_it_is_put_right(bench, game, illeg
     assert (bench.moves, *hints(bench)) == (game, bench.squares(origin), bench.squares(target))
     bench.carry(f"{target}{origin} {legal}")
     assert (bench.moves, *hints(bench)) == (f"{game} {legal}", 0, 0)
-    assert bench.reading.doubts == ()
+    assert bench.game.doubts == ()
 
 
 def test_an_illegal_capture_is_pointed_out(bench):
@@ -49,19 +49,19 @@ def test_a_piece_may_go_straight_from_an_illegal_square_to_a_legal_one(bench):
 
 def test_playing_on_regardless_leaves_the_game_incomplete(bench):
     bench.carry(f"{FRENCH} c1c3 g8f6 g1f3 f8e7 c3e3 b8c6")
-    assert (bench.moves, bench.reading.incomplete) == (FRENCH, True)
-    assert (bench.reading.stage, bench.reading.doubts) == (Stage.PLAYING, (Doubt(4),))
+    assert (bench.moves, bench.game.incomplete) == (FRENCH, True)
+    assert (bench.game.stage, bench.game.doubts) == (Stage.PLAYING, (Doubt(4),))
     bench.pack_up()
-    assert (bench.reading.stage, bench.moves) == (Stage.RESET, FRENCH)
-    assert bench.reading.incomplete
+    assert (bench.game.stage, bench.moves) == (Stage.RESET, FRENCH)
+    assert bench.game.incomplete
 
 
 def test_an_incomplete_game_resumes_when_its_position_is_restored(bench):
     bench.carry(f"{FRENCH} c1c3 g8f6 g1f3")
-    assert bench.reading.incomplete
+    assert bench.game.incomplete
     bench.carry("c3c1 f3g1 f6g8 e4e5")
-    assert (bench.moves, bench.reading.doubts) == (f"{FRENCH} e4e5", ())
-    assert not bench.reading.incomplete
+    assert (bench.moves, bench.game.doubts) == (f"{FRENCH} e4e5", ())
+    assert not bench.game.incomplete
 
 
 @pytest.mark.parametrize("delay", [0.1, 0.5])
@@ -103,8 +103,8 @@ def is_kept_up_to_an_illegal_move(random):
             bench.carry(carried(board, move))
             board.push(move)
     bench.close()
-    assert bench.reading.doubts
-    return bench.reading.moves == kept
+    assert bench.game.doubts
+    return bench.game.moves == kept
 
 
 def test_illegal_moves_are_not_bridged():
@@ -138,13 +138,13 @@ def test_nothing_is_recovered_unless_one_reading_fits(bench, game, missed):
     bench.restart(while_down=missed)
     bench.wait(6)
     assert bench.moves == game
-    assert bench.reading.fill & bench.squares(missed[:2])
+    assert bench.game.fill & bench.squares(missed[:2])
 
 
 def test_a_game_that_was_packed_up_during_a_restart_is_kept(bench):
     bench.carry("e2e4 e7e5")
     bench.restart(while_down="e4e2 e5e7")
-    assert (bench.reading.stage, bench.moves) == (Stage.RESET, "e2e4 e7e5")
+    assert (bench.game.stage, bench.moves) == (Stage.RESET, "e2e4 e7e5")
 
 
 @pytest.mark.parametrize(
@@ -156,8 +156,8 @@ def test_a_takeback_from_the_menu_guides_the_pieces_back(bench, last, fill, clea
     bench.tracker.take_back(bench.time)
     bench.do("-a2 .3 +a2 10")
     assert (bench.moves, *hints(bench)) == (FRENCH, bench.squares(fill), bench.squares(clear))
-    assert (bench.reading.takebacks, bench.reading.taken_back_to) == (1, 4)
+    assert (bench.game.takebacks, bench.game.taken_back_to) == (1, 4)
     bench.do(f"{back} 1")
     bench.carry("e4e5")
     assert (bench.moves, *hints(bench)) == (f"{FRENCH} e4e5", 0, 0)
-    assert bench.reading.takebacks == 1
+    assert bench.game.takebacks == 1

@@ -14,17 +14,17 @@ PAWN_ON_THE_SEVENTH = "h2h4 g7g5 h4g5 a7a6 g5g6 a6a5 g6h7 a5a4"
 def test_a_move_is_shown_at_once_and_settled_within_a_second():
     bench = Bench()
     bench.do("-c2 0.5 +c4 0.02")
-    assert (bench.moves, bench.reading.settled) == ("c2c4", 0)
-    assert bench.reading.disturbed_since == 1
+    assert (bench.moves, bench.game.settled) == ("c2c4", 0)
+    assert bench.game.disturbed_since == 1
     bench.wait(0.9)
-    assert bench.reading.settled == 1
-    assert bench.reading.disturbed_since is None
+    assert bench.game.settled == 1
+    assert bench.game.disturbed_since is None
 
 
 def test_the_end_that_moves_first_is_whites(bench):
-    assert (bench.reading.stage, bench.reading.white_end) == (Stage.READY, None)
+    assert (bench.game.stage, bench.game.white_end) == (Stage.READY, None)
     bench.carry("g1f3 c7c5")
-    assert (bench.moves, bench.reading.white_end) == ("g1f3 c7c5", bench.white_end)
+    assert (bench.moves, bench.game.white_end) == ("g1f3 c7c5", bench.white_end)
 
 
 def test_a_quiet_board_needs_no_attention(bench):
@@ -34,17 +34,17 @@ def test_a_quiet_board_needs_no_attention(bench):
 
 def test_the_reading_is_the_same_object_until_it_changes(bench):
     bench.carry("e2e4")
-    reading = bench.reading
+    tracked = bench.game
     bench.wait(10)
-    assert bench.reading is reading
+    assert bench.game is tracked
     bench.do("-a7 0.3 +a7 2")
-    assert bench.reading.moves is reading.moves
+    assert bench.game.moves is tracked.moves
 
 
 def test_bounce_makes_no_move_flicker():
     bench = Bench()
     bench.do("-d2 .004 +d2 .004 -d2 .5 +d4 .004 -d4 .004 +d4 2")
-    shown = [len(reading.moves) for reading in bench.history]
+    shown = [len(tracked.moves) for tracked in bench.history]
     assert shown == sorted(shown)
     assert bench.moves == "d2d4"
 
@@ -70,13 +70,13 @@ def test_a_piece_that_never_comes_back_has_captured(bench):
     bench.carry(QUEENS_GAMBIT)
     bench.do("-d5 8")
     bench.close()
-    assert (bench.moves, bench.reading.doubts) == (f"{QUEENS_GAMBIT} d5c4", ())
+    assert (bench.moves, bench.game.doubts) == (f"{QUEENS_GAMBIT} d5c4", ())
 
 
 def test_a_press_shows_an_unseen_capture_at_once(bench):
     bench.carry(QUEENS_GAMBIT)
     bench.do("-d5 0.4 black")
-    assert (bench.moves, bench.reading.settled) == (f"{QUEENS_GAMBIT} d5c4", 4)
+    assert (bench.moves, bench.game.settled) == (f"{QUEENS_GAMBIT} d5c4", 4)
 
 
 @pytest.mark.parametrize(("landing", "move"), [("+c5", " c4c5"), ("+c4", "")])
@@ -84,7 +84,7 @@ def test_a_piece_that_is_only_held_has_not(bench, landing, move):
     bench.carry(f"{QUEENS_GAMBIT} e7e6")
     bench.do(f"-c4 12 {landing} 3")
     assert bench.moves == f"{QUEENS_GAMBIT} e7e6{move}"
-    assert bench.reading.takebacks == 0
+    assert bench.game.takebacks == 0
 
 
 def test_a_slide_shows_which_victim_never_opened(bench):
@@ -99,13 +99,13 @@ def test_a_recapture_shows_which_victim_never_opened(bench):
     bench.carry(opening)
     bench.do("-d4 4")
     bench.carry("f8c5 f3e5")
-    assert (bench.moves, bench.reading.doubts) == (f"{opening} d4c5 f8c5 f3e5", ())
+    assert (bench.moves, bench.game.doubts) == (f"{opening} d4c5 f8c5 f3e5", ())
 
 
 def test_a_slide_that_rests_halfway_is_one_move_and_no_takeback(bench):
     bench.carry("e2e4 e7e5")
     bench.do("-f1 .1 +e2 .1 -e2 .1 +d3 4 -d3 .1 +c4 .1 -c4 .1 +b5 2")
-    assert (bench.moves, bench.reading.takebacks) == ("e2e4 e7e5 f1b5", 0)
+    assert (bench.moves, bench.game.takebacks) == ("e2e4 e7e5 f1b5", 0)
 
 
 def test_a_piece_may_be_tried_on_several_squares(bench):
@@ -142,13 +142,13 @@ def test_castling(bench, hand):
     bench.do(f"{hand} 0.1")
     assert bench.moves == f"{READY_TO_CASTLE_LONG} e8c8"
     bench.wait(2)
-    assert bench.reading.takebacks == 0
+    assert bench.game.takebacks == 0
 
 
 def test_half_a_castling_is_pointed_towards_the_rest(bench):
     bench.carry(READY_TO_CASTLE_LONG)
     bench.do("-e8 .4 +c8 6")
-    assert (bench.reading.fill, bench.reading.clear) == (bench.squares("d8"), bench.squares("a8"))
+    assert (bench.game.fill, bench.game.clear) == (bench.squares("d8"), bench.squares("a8"))
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,7 @@ def test_en_passant(bench, hand):
 def test_a_promotion_is_a_queen_and_no_doubt(bench):
     bench.carry(f"{PAWN_ON_THE_SEVENTH} h7g8", pause=1.5)
     bench.do("-g8 2.5 +g8 2")
-    assert (bench.moves, bench.reading.doubts) == (f"{PAWN_ON_THE_SEVENTH} h7g8q", ())
+    assert (bench.moves, bench.game.doubts) == (f"{PAWN_ON_THE_SEVENTH} h7g8q", ())
 
 
 def test_a_knights_move_reveals_an_underpromotion(bench):
@@ -201,7 +201,7 @@ def test_adjusting_king_and_rook_in_turn_is_no_castling(new_bench):
 )
 def test_a_takeback_of_two_plies(bench, back):
     bench.carry(f"{QUEENS_GAMBIT} {back}")
-    assert (bench.moves, bench.reading.taken_back_to) == ("d2d4", 1)
+    assert (bench.moves, bench.game.taken_back_to) == ("d2d4", 1)
     bench.carry("g8f6")
     assert bench.moves == "d2d4 g8f6"
 
@@ -209,11 +209,11 @@ def test_a_takeback_of_two_plies(bench, back):
 def test_a_capture_can_be_taken_back(bench):
     bench.carry(f"{QUEENS_GAMBIT} d5c4")
     bench.do("-c4 .4 +d5 .8 +c4 2")
-    assert (bench.moves, bench.reading.takebacks) == (QUEENS_GAMBIT, 1)
+    assert (bench.moves, bench.game.takebacks) == (QUEENS_GAMBIT, 1)
 
 
 def test_a_takeback_counts_though_another_move_follows_at_once(bench):
     bench.carry(QUEENS_GAMBIT)
     bench.carry("c4c2", pause=0.5)
     bench.carry("g1f3")
-    assert (bench.reading.takebacks, bench.reading.taken_back_to) == (1, 2)
+    assert (bench.game.takebacks, bench.game.taken_back_to) == (1, 2)

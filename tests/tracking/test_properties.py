@@ -24,16 +24,16 @@ def assert_legal(setup, moves):
         board.push(move)
 
 
-def assert_sound(setup, reading):
-    moves = reading.moves
+def assert_sound(setup, tracked):
+    moves = tracked.moves
     assert_legal(setup, moves)
-    assert 0 <= reading.settled <= len(moves)
-    assert (reading.white_end is None) == (not moves)
-    assert not reading.fill & reading.clear
-    if reading.stage in (Stage.LEFT, Stage.RESET):
+    assert 0 <= tracked.settled <= len(moves)
+    assert (tracked.white_end is None) == (not moves)
+    assert not tracked.fill & tracked.clear
+    if tracked.stage in (Stage.LEFT, Stage.RESET):
         assert moves
-        assert reading.disturbed_since is not None
-    for doubt in reading.doubts:
+        assert tracked.disturbed_since is not None
+    for doubt in tracked.doubts:
         assert 1 <= doubt.ply <= len(moves)
         for line in doubt.alternatives:
             other = moves[: doubt.ply - 1] + line + moves[doubt.ply - 1 + len(line) :]
@@ -54,9 +54,9 @@ def test_games_are_read_exactly_or_doubted(habits, pace):
         bench = Bench(setup)
         bench.play_script(play_game(setup, moves, hands, seed, start=bench.time))
         bench.close()
-        assert bench.reading.moves == moves or bench.reading.doubts
+        assert bench.game.moves == moves or bench.game.doubts
         assert habits.packs_up or not bench.was_ever(Stage.LEFT)
-        exact += bench.reading.moves == moves
+        exact += bench.game.moves == moves
     assert exact >= (8 if habits is TIDY else 7)
 
 
@@ -66,20 +66,20 @@ def test_every_alternative_offered_is_a_legal_game(seed):
     bench = Bench()
     hands = replace(FAULTY, leaves_off_centre=0.08)
     bench.play_script(play_game(Setup(), moves, hands, seed, start=bench.time))
-    for reading in {(r.moves, r.doubts): r for r in bench.history}.values():
-        assert_sound(Setup(), reading)
+    for tracked in {(r.moves, r.doubts): r for r in bench.history}.values():
+        assert_sound(Setup(), tracked)
 
 
 def meddle(bench, random):
     """Do one thing that a player, a fault or the rest of the core might do."""
-    reading, roll = bench.reading, random.random()
-    if reading.stage is Stage.RESET:
+    tracked, roll = bench.game, random.random()
+    if tracked.stage is Stage.RESET:
         bench.next_game()
     elif roll < 0.55:
         board = bench.setup.board()
-        for move in reading.moves:
+        for move in tracked.moves:
             board.push(move)
-        bench.white_end = reading.white_end or bench.white_end
+        bench.white_end = tracked.white_end or bench.white_end
         if moves := list(board.legal_moves):
             bench.carry(random.choice(moves).uci(), pause=random.choice([0.05, 0.5, 3]))
     elif roll < 0.7:
@@ -88,14 +88,14 @@ def meddle(bench, random):
             bench.scan(bench.magnets ^ flipped)
             bench.wait(random.choice([0, 0.004, 0.1, 1, 5]))
     elif roll < 0.78:
-        bench.scan(bench.magnets & ~reading.clear | reading.fill)
+        bench.scan(bench.magnets & ~tracked.clear | tracked.fill)
         bench.wait(1)
     elif roll < 0.86:
         bench.do(random.choice(["white", "black"]))
     elif roll < 0.9:
         bench.tracker.take_back(bench.time)
     elif roll < 0.94:
-        for doubt in reading.doubts[:1]:
+        for doubt in tracked.doubts[:1]:
             for line in doubt.alternatives[:1]:
                 assert bench.tracker.correct(bench.time, doubt.ply, line)
     elif roll < 0.97:
@@ -104,8 +104,8 @@ def meddle(bench, random):
         bench.pack_up()
     else:
         bench.close()
-        assert bench.reading.settled == len(bench.reading.moves)
-        assert_sound(bench.setup, bench.reading)
+        assert bench.game.settled == len(bench.game.moves)
+        assert_sound(bench.setup, bench.game)
         bench.next_game()
 
 
@@ -114,7 +114,7 @@ def test_whatever_happens_the_record_is_a_legal_game(seed):
     random, bench = Random(seed), Bench(SETUPS[seed % 4])
     for _ in range(200):
         meddle(bench, random)
-        assert_sound(bench.setup, bench.reading)
+        assert_sound(bench.setup, bench.game)
 
 
 def test_the_same_input_gives_the_same_readings():

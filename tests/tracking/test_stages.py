@@ -13,18 +13,18 @@ KINGS_OUT = "d2d3 d7d6 e1d2 e8d7 d2e3 d7c6 a2a3 a7a6"
 
 
 def test_setting_up_names_the_squares_that_are_wrong():
-    reading = Tracker(Setup(), 0.0, START_SQUARES & ~0b111 | 1 << 30).reading
-    assert (reading.stage, reading.fill, reading.clear) == (Stage.SETTING_UP, 0b111, 1 << 30)
+    tracked = Tracker(Setup(), 0.0, START_SQUARES & ~0b111 | 1 << 30).game
+    assert (tracked.stage, tracked.fill, tracked.clear) == (Stage.SETTING_UP, 0b111, 1 << 30)
 
 
 @pytest.mark.parametrize("there_and_back", ["b1c3 c3b1", "c2c4 g8f6 d2d4 d4d2 f6g8 c4c2"])
 def test_a_false_start_leaves_the_board_ready_for_either_end(bench, there_and_back):
     bench.carry(there_and_back)
-    reading = bench.reading
-    assert (reading.stage, reading.moves, reading.white_end) == (Stage.READY, (), None)
+    tracked = bench.game
+    assert (tracked.stage, tracked.moves, tracked.white_end) == (Stage.READY, (), None)
     bench.white_end = "a" if bench.white_end == "b" else "b"
     bench.carry("e2e4")
-    assert (bench.moves, bench.reading.white_end) == ("e2e4", bench.white_end)
+    assert (bench.moves, bench.game.white_end) == ("e2e4", bench.white_end)
     assert not bench.was_ever(Stage.RESET)
 
 
@@ -40,8 +40,8 @@ def test_packing_up_ends_the_game_at_its_last_rest(bench):
     began = bench.time
     bench.carry("d4b3", pause=0.3)  # legal, and no part of the game
     bench.pack_up()
-    assert (bench.reading.stage, bench.moves) == (Stage.RESET, SCOTCH)
-    assert bench.reading.disturbed_since == began
+    assert (bench.game.stage, bench.moves) == (Stage.RESET, SCOTCH)
+    assert bench.game.disturbed_since == began
 
 
 def test_packing_up_by_legal_moves_adds_none(bench):
@@ -55,7 +55,7 @@ def test_unwinding_a_whole_game_is_packing_up(bench):
     game = "e2e4 e7e5 d2d3 d7d6 a2a3 a7a6 h2h3 h7h6"
     bench.carry(game, pause=4)
     bench.carry(" ".join(move[2:] + move[:2] for move in reversed(game.split())), pause=0.6)
-    assert (bench.reading.stage, bench.moves) == (Stage.RESET, game)
+    assert (bench.game.stage, bench.moves) == (Stage.RESET, game)
 
 
 @pytest.mark.parametrize("pieces", range(1, 6))
@@ -65,9 +65,9 @@ def test_closing_partway_through_packing_up_keeps_the_game(bench, pieces):
     homeward = ["c4c2", "b4f8", "d4d2", "f6g8", "e6e7"][:pieces]
     bench.carry(" ".join(homeward), pause=0.4)
     bench.wait(12)
-    assert bench.reading.disturbed_since is not None
+    assert bench.game.disturbed_since is not None
     bench.close()
-    assert (bench.moves, bench.reading.settled) == (game, 6)
+    assert (bench.moves, bench.game.settled) == (game, 6)
 
 
 def test_packing_up_may_pass_through_an_earlier_position(bench):
@@ -75,7 +75,7 @@ def test_packing_up_may_pass_through_an_earlier_position(bench):
     bench.carry(game, pause=4)
     bench.carry("b4f8 c4c2 c3b1 e6e7 f6g8", pause=0.4)
     bench.wait(12)
-    assert bench.reading.disturbed_since is not None
+    assert bench.game.disturbed_since is not None
     assert bench.moves == game
     bench.close()
     assert bench.moves == game
@@ -83,14 +83,14 @@ def test_packing_up_may_pass_through_an_earlier_position(bench):
 
 def test_a_long_takeback_is_believed_when_play_goes_on(bench):
     bench.carry("d2d4 g8f6 c2c4 e7e6 b1c3 f8b4 b4f8 c3b1 e6e7 c4c2 f6g8 d7d5")
-    assert (bench.moves, bench.reading.taken_back_to) == ("d2d4 d7d5", 1)
-    assert bench.reading.disturbed_since is None
+    assert (bench.moves, bench.game.taken_back_to) == ("d2d4 d7d5", 1)
+    assert bench.game.disturbed_since is None
 
 
 def test_a_swept_board_has_been_left(bench):
     bench.carry(SCOTCH, pause=4)
     bench.do("-d4 .1 -c5 .1 -c6 .1 -e4 .1 -e1 .1 -d1 .1 -c1 .1 -b1 1")
-    assert (bench.reading.stage, bench.moves) == (Stage.LEFT, SCOTCH)
+    assert (bench.game.stage, bench.moves) == (Stage.LEFT, SCOTCH)
 
 
 def test_play_goes_on_once_an_upset_board_is_restored(bench):
@@ -98,7 +98,7 @@ def test_play_goes_on_once_an_upset_board_is_restored(bench):
     fallen = ["d4", "c5", "c6", "e4", "e1", "d1", "c1", "b1"]
     bench.do(" ".join(f"{sign}{square} .6" for sign in "-+" for square in fallen))
     bench.carry("c1e3")
-    assert (bench.reading.stage, bench.moves) == (Stage.PLAYING, f"{SCOTCH} c1e3")
+    assert (bench.game.stage, bench.moves) == (Stage.PLAYING, f"{SCOTCH} c1e3")
 
 
 def test_a_king_laid_down_captures_nothing(bench):
@@ -121,10 +121,10 @@ def test_result_kings_are_no_moves(bench, kings):
     began = bench.time
     bench.carry(kings, pause=0.9)
     bench.wait(1)
-    assert (bench.reading.stage, bench.moves) == (Stage.LEFT, KINGS_OUT)
-    assert bench.reading.disturbed_since == began
+    assert (bench.game.stage, bench.moves) == (Stage.LEFT, KINGS_OUT)
+    assert bench.game.disturbed_since == began
     bench.pack_up()
-    assert (bench.reading.stage, bench.moves) == (Stage.RESET, KINGS_OUT)
+    assert (bench.game.stage, bench.moves) == (Stage.RESET, KINGS_OUT)
 
 
 def test_one_king_may_walk_to_the_centre(bench):
@@ -138,10 +138,10 @@ def test_analysis_after_mate_adds_no_moves_and_loses_none(bench):
     bench.carry(SCHOLARS_MATE)
     bench.do("-f7 .4 +h5 .6 +f7 3")
     bench.carry("f6g8 g7g6 h5f3 g8f6 g1e2")
-    assert (bench.moves, bench.reading.settled) == (SCHOLARS_MATE, 7)
-    assert not bench.reading.incomplete
+    assert (bench.moves, bench.game.settled) == (SCHOLARS_MATE, 7)
+    assert not bench.game.incomplete
     bench.pack_up()
-    assert (bench.reading.stage, bench.moves) == (Stage.RESET, SCHOLARS_MATE)
+    assert (bench.game.stage, bench.moves) == (Stage.RESET, SCHOLARS_MATE)
 
 
 def test_a_mate_is_kept_though_packing_up_begins_at_once(bench):
@@ -156,7 +156,7 @@ def test_taking_a_mate_back_and_playing_on_reopens_the_game(bench):
     assert bench.moves == SCHOLARS_MATE
     bench.carry("h5f3 d7d6")
     assert bench.moves == SCHOLARS_MATE.replace("h5f7", "h5f3 d7d6")
-    assert bench.reading.takebacks == 1
+    assert bench.game.takebacks == 1
 
 
 @pytest.mark.parametrize(
@@ -192,10 +192,10 @@ def test_the_next_game_starts_with_a_piece_off_centre(bench, closed_first):
         bench.next_game()
     bench.pack_up(leaving_out="f8")
     if not closed_first:
-        assert (bench.reading.stage, bench.moves) == (Stage.RESET, SCOTCH)
+        assert (bench.game.stage, bench.moves) == (Stage.RESET, SCOTCH)
         bench.next_game()
     bench.wait(1)
-    assert (bench.reading.stage, bench.reading.fill) == (Stage.SETTING_UP, bench.squares("f8"))
+    assert (bench.game.stage, bench.game.fill) == (Stage.SETTING_UP, bench.squares("f8"))
     bench.carry("c2c4 e7e5")
     assert bench.moves == "c2c4 e7e5"
 
@@ -208,5 +208,5 @@ def test_analysis_after_closing_starts_no_game(bench):
     bench.do("-e4 .5 -e5 2 +e4 1 +e5 2")
     bench.carry("g1f3 b8c6 f1b5")
     bench.pack_up()
-    assert not any(reading.moves for reading in bench.history)
-    assert bench.reading.stage is Stage.READY
+    assert not any(tracked.moves for tracked in bench.history)
+    assert bench.game.stage is Stage.READY

@@ -2,33 +2,28 @@
 
 import chess
 
-from boardctl.model.events import START_SQUARES, Squares
+from boardctl.model.events import Squares
 from boardctl.tracking.lines import Line
 
 SWEPT_PIECES = 7  # more than a sleeve knocks over
 PIECES_SENT_HOME = 3
 MOST_PIECES_UNSEEN = 2
+UPSET_SQUARES = 7  # with so many wrong, no move is read
 
 
-def is_nearly_set_up(closed: Squares, ignored: Squares) -> bool:
-    """Whether a game could start: two pieces unseen at most, or one switch closed too many."""
-    wrong = (closed ^ START_SQUARES) & ~ignored
-    return wrong.bit_count() <= (1 if wrong & closed else MOST_PIECES_UNSEEN)
-
-
-def sent_home(before: Squares, closed: Squares, ignored: Squares) -> int:
-    """How many squares of the start position have been filled."""
-    return (closed & ~before & START_SQUARES & ~ignored).bit_count()
+def sent_home(before: Squares, closed: Squares, ignored: Squares, home: Squares) -> int:
+    """How many squares of a start position have been filled."""
+    return (closed & ~before & home & ~ignored).bit_count()
 
 
 def is_swept(before: Squares, closed: Squares) -> bool:
     return before.bit_count() - closed.bit_count() >= SWEPT_PIECES
 
 
-def is_packing_up(before: Squares, closed: Squares, ignored: Squares) -> bool:
-    strays = closed & ~before & ~START_SQUARES & ~ignored & ~chess.BB_CENTER
-    going_home = sent_home(before, closed, ignored) >= PIECES_SENT_HOME + 2 * strays.bit_count()
-    return going_home or is_swept(before, closed)
+def is_packing_up(before: Squares, closed: Squares, ignored: Squares, home: Squares) -> bool:
+    extra = closed & ~before & ~home & ~ignored & ~chess.BB_CENTER
+    needed = PIECES_SENT_HOME + 2 * extra.bit_count()
+    return sent_home(before, closed, ignored, home) >= needed or is_swept(before, closed)
 
 
 def shows_result_kings(line: Line, closed: Squares, ignored: Squares) -> bool:
@@ -44,10 +39,10 @@ def shows_result_kings(line: Line, closed: Squares, ignored: Squares) -> bool:
     return bool(gone) and not moved & ~kings & ~chess.BB_CENTER and in_centre.bit_count() >= 2
 
 
-def is_played_on(wrong: Squares, closed: Squares) -> bool:
+def is_played_on(wrong: Squares, closed: Squares, home: Squares) -> bool:
     """Whether so many pieces are astray that play must have gone on from an illegal move."""
-    strays = wrong & closed
-    return bool(strays & ~START_SQUARES) and strays.bit_count() >= 2 and wrong.bit_count() >= 4
+    extra = wrong & closed
+    return bool(extra & ~home) and extra.bit_count() >= 2 and wrong.bit_count() >= 4
 
 
 def to_put_right(line: Line, wrong: Squares) -> Squares:
@@ -59,9 +54,9 @@ def to_put_right(line: Line, wrong: Squares) -> Squares:
     return wrong
 
 
-def could_be_packing_up(line: Line) -> bool:
+def could_be_packing_up(line: Line, home: Squares) -> bool:
     """Whether the last move might be a piece going home, or the first of the result kings."""
     if line.step is None:
         return True
     arrived = line.step.filled | line.step.swapped
-    return bool(arrived & START_SQUARES or arrived & chess.BB_CENTER & line.kings)
+    return bool(arrived & home or arrived & chess.BB_CENTER & line.kings)

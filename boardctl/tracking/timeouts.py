@@ -13,4 +13,6 @@ GUESS_REST: Final[Seconds] = 2.6  # a move that was not seen to land outlasts pa
 LOST: Final[Seconds] = 3.0  # a piece on the wrong square is pointed out
 GUESS_SETTLED: Final[Seconds] = 4.0  # a move that was not seen to land is settled
 
+ROUNDING: Final[Seconds] = 1e-6  # so that a wait is over at its own deadline
+
 MOMENTS: Final = (STEADY, REST, GUESS, LONG_REST, GUESS_REST, LOST, GUESS_SETTLED)

@@ -3,13 +3,13 @@
 from chess import BB_ALL, Square, scan_forward
 
 from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import costs, pace
-from boardctl.tracking.candidate import Candidate
+from boardctl.tracking import costs, timeouts
 from boardctl.tracking.evidence import OVERLAP
+from boardctl.tracking.reading import Reading
 from boardctl.tracking.switches import Switches
 
 
-def apparent_victims(reading: Candidate, origin: Square, switches: Switches) -> Squares:
+def apparent_victims(reading: Reading, origin: Square, switches: Switches) -> Squares:
     """The pieces attacked from `origin` that came and went just after its own piece left."""
     line = reading.line
     lifted = switches.changed_at[origin]
@@ -21,7 +21,7 @@ def apparent_victims(reading: Candidate, origin: Square, switches: Switches) -> 
     )
 
 
-def captured_illegally(reading: Candidate, switches: Switches) -> bool:
+def captured_illegally(reading: Reading, switches: Switches) -> bool:
     """Whether a piece that is missing seems to have taken one that it may not take."""
     line = reading.line
     for origin in scan_forward(reading.wrong(switches) & line.movers):
@@ -31,7 +31,7 @@ def captured_illegally(reading: Candidate, switches: Switches) -> bool:
     return False
 
 
-def _stray_piece(reading: Candidate, switches: Switches, now: Seconds) -> tuple[Squares, float]:
+def _misplaced_piece(reading: Reading, switches: Switches, now: Seconds) -> tuple[Squares, float]:
     """The two squares between which a piece has plainly moved, and the cost if illegally."""
     wrong = reading.wrong(switches)
     extra, missing = wrong & switches.closed, wrong & ~switches.closed
@@ -40,7 +40,7 @@ def _stray_piece(reading: Candidate, switches: Switches, now: Seconds) -> tuple[
     square = min(scan_forward(extra), key=switches.changed_at.__getitem__)
     landed = switches.changed_at[square]
     lifted = switches.unchanged_since(missing, landed + costs.LANDED_BEFORE_LIFT.start)
-    if lifted.bit_count() != 1 or now - landed < pace.STEADY:
+    if lifted.bit_count() != 1 or now - landed < timeouts.STEADY:
         return 0, 0.0
     if any(
         castling.touched & lifted and castling.filled >> square & 1
@@ -54,7 +54,7 @@ def _stray_piece(reading: Candidate, switches: Switches, now: Seconds) -> tuple[
     )
 
 
-def trips_in_flight(reading: Candidate, origin: Square, switches: Switches) -> Squares:
+def trips_in_flight(reading: Reading, origin: Square, switches: Switches) -> Squares:
     """The empty squares that closed for a moment just after a piece left `origin`."""
     lifted = switches.changed_at[origin]
     empty = BB_ALL & ~(switches.closed | reading.line.occupied)
@@ -66,22 +66,22 @@ def trips_in_flight(reading: Candidate, origin: Square, switches: Switches) -> S
     )
 
 
-def without_bridges(
-    readings: list[Candidate], best: Candidate, switches: Switches, now: Seconds
-) -> list[Candidate]:
+def without_cover_ups(
+    readings: list[Reading], best: Reading, switches: Switches, now: Seconds
+) -> list[Reading]:
     """The readings, less any that hides an illegal move behind a chain of unlikely ones."""
-    stray, cost = _stray_piece(best, switches, now)
-    if not stray:
+    misplaced, cost = _misplaced_piece(best, switches, now)
+    if not misplaced:
         return readings
     kept = []
     for reading in readings:
-        unexplained = reading.wrong(switches) & stray
+        unexplained = reading.wrong(switches) & misplaced
         if not unexplained and reading.cost < best.cost + cost:
-            reading.accounts_for = stray
+            reading.account_for(misplaced)
         guesses = reading.is_guess or reading.needs_reply or reading.shuns_missing
         if (
-            unexplained == stray
-            or reading.accounts_for == stray
+            unexplained == misplaced
+            or reading.accounts_for == misplaced
             or (unexplained and not guesses)
             or (reading.retreated and reading.line.ply < best.line.ply)
         ):

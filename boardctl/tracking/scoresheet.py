@@ -5,7 +5,7 @@ import chess
 from boardctl.tracking.lines import Line
 
 
-class Record:
+class Scoresheet:
     def __init__(self, line: Line) -> None:
         self.line = line
         self.moves: tuple[chess.Move, ...] = line.moves_after(0)
@@ -15,6 +15,21 @@ class Record:
         self.confirmed = line  # the settled moves, kept while another reading flickers by
         self._put_back_to: int | None = None
         self.ends_in_guess = False  # withdrawing a guess is no takeback
+        self.incomplete = False  # play went on unread, so the moves stop short
+
+    @property
+    def has_ending(self) -> bool:
+        """Whether the moves shown are settled and end the game."""
+        return self.settled == self.line.ply and self.line.is_over()
+
+    def shows(self, line: Line) -> bool:
+        return line.digest == self.line.digest
+
+    def mark_incomplete(self) -> None:
+        self.incomplete = True
+
+    def mark_complete(self) -> None:
+        self.incomplete = False
 
     def show(self, line: Line) -> None:
         if line.digest != self.line.digest:
@@ -52,6 +67,9 @@ class Record:
         self.show(line)
         self._put_back_to = None
         self.settle(line.ply)
+
+    def accept_guess(self) -> None:
+        self.ends_in_guess = False
 
     def take_back_to(self, line: Line) -> None:
         self.show(line)

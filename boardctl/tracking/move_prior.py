@@ -17,16 +17,18 @@ _FROM_CENTRE = [abs(2 * (s & 7) - 7) + abs(2 * (s >> 3) - 7) for s in chess.SQUA
 
 
 def surprise(line: Line, step: Step) -> float:
-    if step.surprise is None:
-        rows = list(traits(line, step))
-        cost = sum(map(costs.CHOICE.__getitem__, rows))
-        most = costs.UNLIKELIEST_RETURN if "goes back" in rows else costs.UNLIKELIEST_CHOICE
-        step.surprise = max(costs.LIKELIEST_CHOICE, min(most, cost))
-    return step.surprise
+    return line.rating(step, _surprise)
+
+
+def _surprise(line: Line, step: Step) -> float:
+    rows = list(traits(line, step))
+    cost = sum(map(costs.MOVE_PRIOR.__getitem__, rows))
+    most = costs.UNLIKELIEST_RETURN if "goes back" in rows else costs.UNLIKELIEST_MOVE
+    return max(costs.LIKELIEST_MOVE, min(most, cost))
 
 
 def traits(line: Line, step: Step) -> Iterator[str]:
-    """The rows of `costs.CHOICE` that describe a move."""
+    """The rows of `costs.MOVE_PRIOR` that describe a move."""
     if step.is_castling:
         yield "castles"
         return

@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import chess
 
-from boardctl.model.events import Seconds, Squares
+from boardctl.model.events import End, Seconds, Squares
 from boardctl.tracking import costs
 from boardctl.tracking.lines import Line
 from boardctl.tracking.steps import Step
 from boardctl.tracking.switches import Switches
 
 LATE_PRESS: Seconds = 0.7  # a press may trail the opponent's reply by this much
+SQUARES_IN_A_MOVE = 3  # the piece, its victim, and a square on the way
+MOST_ALTERNATIVES = 64
 
 
 class Alternative(NamedTuple):
@@ -23,7 +25,7 @@ class Alternative(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Candidate:
+class Reading:
     line: Line
     cost: float  # of the past; squares that disagree now are added in `total`
     # When the last move landed or began to be taken back, and the squares that it changed.
@@ -36,7 +38,7 @@ class Candidate:
     is_guess: bool = False  # nothing showed the last move landing
     is_pressed: bool = False  # its player then pressed the clock
     needs_reply: bool = False  # too unlikely to show until play goes on from it
-    # A lift or landing went unseen, so a stray square is likelier an illegal move than a fault.
+    # A lift or landing went unseen, so an extra piece is likelier an illegal move than a fault.
     shuns_extra: bool = False
     shuns_missing: bool = False
     accounts_for: Squares = 0  # what the best reading took for an illegal move
@@ -46,7 +48,7 @@ class Candidate:
     guessed_at: Seconds = -inf  # when unseen moves were last tried from here
     refundable: float = 0.0  # of `cost`, paid since a piece now in the air was lifted
     total: float = 0.0
-    hope: float = 0.0  # the total at best, should what is now under way turn out to be a move
+    best_case: float = 0.0  # the total at best, should what is now under way turn out to be a move
 
     @property
     def retreated(self) -> bool:
@@ -81,3 +83,62 @@ class Candidate:
             ramp = costs.EXTRA if switches.closed >> square & 1 else costs.MISSING
             cost += ramp.at(now - self.since(square, switches))
         return cost
+
+    def charge(self, cost: float) -> None:
+        self.cost += cost
+
+    def charge_lapse(self, cost: float) -> None:
+        """Pay for a disagreement that has ended, and that a move may yet explain."""
+        self.cost += cost
+        self.refundable += cost
+
+    def price(self, switches: Switches, now: Seconds, is_busy: bool) -> None:
+        """Bring `total` and `best_case` up to date with the squares that are wrong now."""
+        wrong = self.wrong(switches)
+        if not wrong:
+            self.total = self.best_case = self.cost
+            self.refundable = 0.0
+            return
+        disagreement = self.disagreement(wrong, switches, now)
+        self.total = self.best_case = self.cost + disagreement
+        if is_busy and wrong.bit_count() <= SQUARES_IN_A_MOVE:
+            self.best_case -= self.refundable + max(0.0, disagreement - costs.MOVE_UNDER_WAY)
+        else:
+            self.refundable = 0.0
+
+    def note_press(self, end: End, now: Seconds) -> None:
+        line = self.line
+        if line.end_to_move == end:
+            self.cost += costs.PRESS_WITHOUT_MOVE if self.is_overdue(now) else 0.0
+        elif line.step is not None and not self.retreated:
+            self.cost += costs.PRESS_AGAIN if self.is_pressed else 0.0
+            self.is_pressed = True
+            # A player may lay the king down and then stop the clock.
+            if line.ply > 1 and not line.step.filled & line.kings:
+                self.needs_reply = False
+
+    def excuse(self, squares: Squares) -> None:
+        self.excused |= squares
+
+    def withdraw_excuse(self, bit: Squares, agrees: bool, switches: Switches) -> None:
+        """The switch works after all."""
+        was_untried = switches.changed_before[bit.bit_length() - 1] <= switches.game_began
+        self.excused ^= bit
+        if was_untried and not self.blames_a_switch(switches):
+            self.cost += costs.LANDING_UNSEEN - costs.LANDING_UNSEEN_UNTRIED
+        if agrees and self.is_guess and self.touched & self.line.occupied & bit:
+            self.is_guess = False
+            self.needs_reply = self.needs_reply and self.line.ply == 1
+
+    def waive_reply(self) -> None:
+        self.needs_reply = False
+
+    def note_guessing(self, now: Seconds) -> None:
+        self.guessed_at = now
+
+    def account_for(self, squares: Squares) -> None:
+        self.accounts_for = squares
+
+    def add_alternative(self, other: Alternative) -> None:
+        if other not in self.alternatives:
+            self.alternatives = (*self.alternatives, other)[-MOST_ALTERNATIVES:]

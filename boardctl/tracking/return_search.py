@@ -5,41 +5,43 @@ from dataclasses import dataclass, field
 from chess import BB_ALL
 
 from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import costs, pace
-from boardctl.tracking.candidate import Candidate
+from boardctl.tracking import costs, timeouts
+from boardctl.tracking.board_patterns import MOST_PIECES_UNSEEN
 from boardctl.tracking.lines import Line
+from boardctl.tracking.reading import Reading
 from boardctl.tracking.recovery import continuations
-from boardctl.tracking.scenes import MOST_PIECES_UNSEEN
 from boardctl.tracking.switches import Switches
 
 
-@dataclass(slots=True)
-class Pause:
-    held: Candidate  # the reading to show, and to guide the pieces back to
-    others: list[Candidate] = field(default_factory=list)  # from which play may also go on
+@dataclass(frozen=True, slots=True)
+class ReturnSearch:
+    held: Reading  # the reading to show, and to guide the pieces back to
+    others: list[Reading] = field(default_factory=list)  # from which play may also go on
     missed_plies: int = 0  # how many moves may have been made unobserved
     may_amend: bool = False  # the last move may not have been finished
     insists: bool = False  # every piece must be seen
-    strays_before: Squares = 0  # extra pieces that are no sign of play going on
+    extra_before: Squares = 0  # extra pieces that are no sign of play going on
 
-    def way_back(self, switches: Switches, still: Seconds) -> list[Candidate]:
+    def readings(self, switches: Switches, still: Seconds) -> list[Reading]:
         """The readings from which to follow the game again; none while the board fits none."""
         held = self.held
         for readings in (self.others, [held]):
             if fitting := [reading for reading in readings if not reading.wrong(switches)]:
                 return [_afresh(reading, reading.line, switches) for reading in fitting]
-        if still < pace.REST:
+        if still < timeouts.REST:
             return []
         ignored = held.excused | switches.chattering
         lines = continuations(held.line, switches.closed, ignored, self.missed_plies)
         amended = self._amended(switches.closed, ignored)
         if len(lines or amended) == 1:
-            found = [_afresh(held, line, switches) for line in (*lines, *amended, held.line)]
-            for runner_up in found[1:]:
-                runner_up.cost += costs.DOUBT_WITHIN
-            return found
+            found, *others = (
+                _afresh(held, line, switches) for line in (*lines, *amended, held.line)
+            )
+            for runner_up in others:
+                runner_up.charge(costs.DOUBT_WITHIN)
+            return [found, *others]
         wrong = held.wrong(switches)
-        if lines or self.insists or still < pace.LONG_REST or wrong & switches.closed:
+        if lines or self.insists or still < timeouts.LONG_REST or wrong & switches.closed:
             return []
         if wrong.bit_count() > MOST_PIECES_UNSEEN:
             return []
@@ -55,8 +57,8 @@ class Pause:
         return [line for line in lines if not line.extends(self.held.line)]
 
 
-def _afresh(reading: Candidate, line: Line, switches: Switches) -> Candidate:
+def _afresh(reading: Reading, line: Line, switches: Switches) -> Reading:
     """A reading that claims nothing that the switches have done so far."""
-    return Candidate(
+    return Reading(
         line, reading.cost, switches.last_change, BB_ALL, reading.excused, reading.alternatives
     )

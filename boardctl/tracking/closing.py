@@ -1,0 +1,38 @@
+"""Choose the final moves of a game that is closed in mid-stride."""
+
+from chess import BB_CENTER
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import board_patterns, timeouts
+from boardctl.tracking.beam import Beam
+from boardctl.tracking.context import Context
+from boardctl.tracking.reading import Reading
+
+
+def choose_final_moves(context: Context, beam: Beam, now: Seconds, *, is_lost: bool) -> None:
+    switches, best, checkpoint = context.switches, beam.best, context.checkpoints.last
+    wrong = best.wrong(switches)
+    extra = wrong & switches.closed
+    if _was_packing_up(context, best, wrong):
+        context.doubts.offer(checkpoint.alternatives)
+        context.sheet.replace(checkpoint.line)
+        if is_lost and extra & ~(context.start.home_squares(best.line) | BB_CENTER):
+            context.doubts.mark(checkpoint.line.ply)
+    elif best.is_guess and not best.is_pressed and not checkpoint.line.extends(best.line):
+        context.sheet.replace(best.line.back_to(best.line.ply - 1))  # it was still in the hand
+    else:
+        context.doubts.offer(beam.alternatives())
+        gone = wrong & best.line.movers & ~best.line.kings
+        if switches.unchanged_since(gone | extra, now - timeouts.LOST) or beam.has_unshown_move():
+            context.doubts.mark(best.line.ply)
+
+
+def _was_packing_up(context: Context, best: Reading, wrong: Squares) -> bool:
+    closed, rested = context.switches.closed, context.checkpoints.last.line
+    return bool(
+        wrong & closed & context.start.home_squares(best.line)
+        or (wrong & ~closed).bit_count() > board_patterns.MOST_PIECES_UNSEEN
+        or board_patterns.shows_result_kings(rested, closed, context.faults.discounted)
+        or (wrong and best.retreated and rested.extends(best.line))
+        or context.checkpoints.is_unwound(best)
+    )

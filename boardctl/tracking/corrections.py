@@ -1,0 +1,27 @@
+"""Changes to the moves on a player's word."""
+
+from boardctl.tracking.context import Context
+from boardctl.tracking.events import NoGame, Upset
+from boardctl.tracking.lines import Line
+from boardctl.tracking.return_search import ReturnSearch
+
+
+def take_back(context: Context, line: Line) -> NoGame | Upset:
+    sheet = context.sheet
+    sheet.replace(sheet.line)
+    sheet.accept_guess()
+    sheet.take_back_to(line)
+    if not line.ply:
+        return NoGame()
+    sheet.mark_complete()
+    context.doubts.drop(range(line.ply + 1, line.ply + 2))
+    context.adopt(line)
+    closed = context.switches.closed
+    return Upset(ReturnSearch(context.reading_of(line), insists=True, extra_before=closed))
+
+
+def correct(context: Context, line: Line, plies: range) -> None:
+    context.doubts.drop(plies)
+    # The player may have named the square on which an off-centre piece stands.
+    context.faults.suspect(line.occupied & ~context.sheet.line.occupied & ~context.switches.closed)
+    context.adopt(line, context.checkpoints.last.left_at)

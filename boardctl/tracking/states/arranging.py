@@ -1,0 +1,33 @@
+"""Before a game."""
+
+from boardctl.model.events import Seconds
+from boardctl.tracking import timeouts
+from boardctl.tracking.context import Context
+from boardctl.tracking.events import Event, Matched, NoGame
+from boardctl.tracking.states.state import State
+from boardctl.tracking.view import Stage
+
+
+class Arranging(State):
+    """Waits for the start position."""
+
+    def __init__(self, context: Context, event: NoGame, now: Seconds) -> None:
+        super().__init__(context)
+        context.forget_game()
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.SETTING_UP
+
+    def review(self, now: Seconds, still: Seconds) -> Event | None:
+        context = self._context
+        wrong = context.start_errors()
+        # While a square is wrong, the pieces may still be on their way.
+        is_steady = still >= timeouts.STEADY or not wrong & ~context.faults.suspects
+        if not (is_steady and context.is_nearly_set_up()):
+            return None
+        context.faults.suspect_only(wrong)
+        context.checkpoints.note_calm()
+        starts = context.nearest_starts()
+        fitting = [line for line in starts if line.occupied == starts[0].occupied]
+        return Matched([context.reading_of(line) for line in fitting])

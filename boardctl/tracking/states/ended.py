@@ -1,0 +1,47 @@
+"""After an ending that the board proves."""
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import timeouts
+from boardctl.tracking.context import Context
+from boardctl.tracking.events import EndingDisturbed, EndingSettled, Event, Reopened
+from boardctl.tracking.return_search import ReturnSearch
+from boardctl.tracking.states.on_beam import OnBeam
+
+
+class Ended(OnBeam):
+    """Shows the ending whatever the pieces do, unless play goes on from the move before it."""
+
+    def __init__(self, context: Context, event: EndingSettled, now: Seconds) -> None:
+        super().__init__(context, event.beam)
+        self._ending = context.sheet.line
+        self._beam.forbid_takebacks(self._ending.ply - 1)
+
+    def review(self, now: Seconds, still: Seconds) -> Event | None:
+        context, best = self._context, self._beam.best
+        wrong = best.wrong(context.switches)
+        if event := self._departure(wrong, still):
+            return event
+        if not wrong and still >= timeouts.STEADY:
+            context.sheet.note_position(best.line)
+        if best.line.digest == self._ending.digest:
+            self._settle(wrong, still)
+            self._note_checkpoint(wrong)
+            self._note_calm(wrong, still)
+        elif self._goes_on(wrong, still):
+            return Reopened(self._beam)
+        if still >= timeouts.REST and wrong & context.switches.closed:
+            return self.upset()
+        return None
+
+    def upset(self) -> Event:
+        return EndingDisturbed(self._stop_reading())
+
+    def _goes_on(self, wrong: Squares, still: Seconds) -> bool:
+        context, best = self._context, self._beam.best
+        is_at_rest = context.checkpoints.is_due(best, wrong, context.switches.closed, still)
+        if context.sheet.ends_in_guess:
+            return is_at_rest or best.line.ply >= self._ending.ply
+        return is_at_rest and best.line.ply >= self._ending.ply
+
+    def _stop_reading(self) -> ReturnSearch:
+        return ReturnSearch(self._context.reading_of(self._ending), insists=True)

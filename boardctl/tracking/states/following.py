@@ -1,0 +1,118 @@
+"""A game in play, or about to begin."""
+
+from dataclasses import replace
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import board_patterns, closing, costs, timeouts
+from boardctl.tracking.beam import Beam
+from boardctl.tracking.checkpoints import MOST_PLIES_WITHOUT_REST
+from boardctl.tracking.context import Context
+from boardctl.tracking.events import (
+    EndingSettled,
+    Event,
+    Matched,
+    NoGame,
+    PlayedOn,
+    Reopened,
+    Upset,
+)
+from boardctl.tracking.illegal_moves import captured_illegally
+from boardctl.tracking.reading import Reading
+from boardctl.tracking.return_search import ReturnSearch
+from boardctl.tracking.states.on_beam import OnBeam
+from boardctl.tracking.view import Stage
+
+
+class Following(OnBeam):
+    """Shows the best reading, settles its moves, and points out pieces that fit none."""
+
+    def __init__(self, context: Context, event: Matched | Reopened, now: Seconds) -> None:
+        if isinstance(event, Reopened):
+            beam = event.beam
+            beam.allow_takebacks()
+        else:
+            beam = Beam(event.readings, context.switches, now, context.faults.broken)
+        super().__init__(context, beam)
+        context.sheet.mark_complete()
+        self._last_fitted: list[tuple[Reading, float]] = []  # the beam, with its costs then
+
+    @property
+    def stage(self) -> Stage:
+        context = self._context
+        if context.has_begun:
+            return Stage.PLAYING
+        if self.to_put_right or context.start_errors() & self._beam.best.excused:
+            return Stage.SETTING_UP
+        return Stage.READY
+
+    def review(self, now: Seconds, still: Seconds) -> Event | None:
+        context, best = self._context, self._beam.best
+        sheet, checkpoints = context.sheet, context.checkpoints
+        wrong = best.wrong(context.switches)
+        if event := self._departure(wrong, still):
+            return event
+        if not wrong and still >= timeouts.STEADY:
+            self._last_fitted = [(reading, reading.cost) for reading in self._beam.readings]
+            sheet.note_position(best.line)
+        is_unwound = checkpoints.is_unwound(best)
+        if is_unwound:
+            checkpoints.return_to_furthest()
+        if is_unwound or (
+            best.in_disorder and still < timeouts.REST and not sheet.shows(best.line)
+        ):
+            sheet.show(sheet.confirmed)  # this may be packing up
+            return self._point_out(wrong, now)
+        sheet.show(best.line)
+        self._settle(wrong, still)
+        if sheet.has_ending:
+            return EndingSettled(self._beam)
+        if checkpoints.is_due(best, wrong, context.switches.closed, still):
+            self._note_checkpoint(wrong)
+        self._note_calm(wrong, still)
+        return self._point_out(wrong, now)
+
+    def upset(self) -> Event:
+        search = self._stop_reading()
+        return Upset(search, self.to_put_right) if search else NoGame()
+
+    def conclude(self, now: Seconds) -> None:
+        closing.choose_final_moves(self._context, self._beam, now, is_lost=bool(self.to_put_right))
+
+    def _point_out(self, wrong: Squares, now: Seconds) -> Event | None:
+        """Name the squares that have been wrong for long, and give up if play goes on."""
+        if not wrong:
+            self.to_put_right = 0
+            return None
+        switches, best = self._context.switches, self._beam.best
+        old = switches.unchanged_since(wrong, now - timeouts.LOST + timeouts.ROUNDING)
+        is_lost = wrong & self.to_put_right or (
+            old & switches.closed
+            or old.bit_count() > board_patterns.MOST_PIECES_UNSEEN
+            or (old and captured_illegally(best, switches))
+        )
+        self.to_put_right = board_patterns.to_put_right(best.line, wrong) if is_lost else 0
+        if not is_lost or not best.line.ply:
+            return None
+        steady = switches.unchanged_since(wrong, now - timeouts.STEADY + timeouts.ROUNDING)
+        home = self._context.start.home_squares(best.line)
+        if not board_patterns.is_played_on(steady, switches.closed, home):
+            return None
+        search = self._stop_reading()
+        return PlayedOn(search, self.to_put_right) if search else NoGame()
+
+    def _stop_reading(self) -> ReturnSearch | None:
+        context, best = self._context, self._beam.best
+        others = [replace(reading, cost=cost) for reading, cost in self._last_fitted]
+        line, rested = context.sheet.line, context.checkpoints.last.line
+        if best.is_guess and not best.is_pressed and not rested.extends(line):
+            line = line.back_to(context.sheet.settled)
+        if others and not line.extends(others[0].line):
+            line = others[0].line
+        if not line.ply:
+            return None
+        context.sheet.show(line)
+        context.faults.suspect(best.excused & (line.occupied ^ context.switches.closed))
+        plies = range(line.ply, max(0, line.ply - MOST_PLIES_WITHOUT_REST - 1), -1)
+        for earlier in (*map(line.back_to, plies), rested):
+            others.append(replace(context.reading_of(earlier), cost=best.cost + costs.KEPT_WITHIN))
+        return ReturnSearch(context.reading_of(line), others, missed_plies=1)

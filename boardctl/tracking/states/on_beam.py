@@ -1,0 +1,102 @@
+"""What the two states that read moves have in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+
+from chess import BB_ALL
+
+from boardctl.model.events import End, Seconds, Squares
+from boardctl.tracking import leaving, timeouts
+from boardctl.tracking.beam import RECENT_PLIES, Beam
+from boardctl.tracking.board_patterns import UPSET_SQUARES
+from boardctl.tracking.checkpoints import Checkpoint
+from boardctl.tracking.context import Context
+from boardctl.tracking.events import Event, Matched, NoGame, PackingUp
+from boardctl.tracking.lines import Line
+from boardctl.tracking.return_search import ReturnSearch
+from boardctl.tracking.states.state import State
+from boardctl.tracking.switches import SwitchChange
+
+
+class OnBeam(State, ABC):
+    """The beam only ranks readings. Its state says what to make of the best."""
+
+    def __init__(self, context: Context, beam: Beam) -> None:
+        super().__init__(context)
+        self._beam = beam
+
+    @abstractmethod
+    def _stop_reading(self) -> ReturnSearch | None:
+        """The readings to which the board may come back; None if there is no move to keep."""
+
+    def change(self, change: SwitchChange, now: Seconds) -> Event | None:
+        self._beam.change(change, now)
+        wrong = self._beam.best.wrong(self._context.switches)
+        return self.upset() if wrong.bit_count() >= UPSET_SQUARES else None
+
+    def wait(self, now: Seconds) -> None:
+        self._beam.wait(now)
+
+    def press(self, now: Seconds, end: End) -> None:
+        self._beam.press(now, end)
+
+    def excuse(self, squares: Squares) -> None:
+        self._beam.excuse(squares)
+
+    def correct(self, before: Line) -> Event:
+        context, best = self._context, self._beam.best
+        reading = context.reading_of(context.sheet.line)
+        if best.line.digest == before.digest:  # the next move may be under way
+            excused = reading.excused | best.excused
+            reading = replace(
+                reading, acted_at=best.acted_at, touched=best.touched, excused=excused
+            )
+        return Matched(context.with_rivals(reading))
+
+    def _departure(self, wrong: Squares, still: Seconds) -> Event | None:
+        """How the players have left the game, if they have."""
+        if event := leaving.back_at_start(self._context, self._beam.best, wrong, still):
+            return event
+        if not leaving.has_left(self._context, wrong, still):
+            return None
+        search = self._stop_reading()
+        return PackingUp(search) if search else NoGame()
+
+    def _settle(self, wrong: Squares, still: Seconds) -> None:
+        context, beam = self._context, self._beam
+        best, sheet = beam.best, context.sheet
+        line = best.line
+        last_squares = BB_ALL if line.step is None or best.retreated else line.step.touched
+        if wrong & (context.switches.closed | last_squares):
+            return
+        is_guess = best.is_guess and not best.is_pressed
+        if best.is_pressed or still >= (timeouts.GUESS_SETTLED if is_guess else timeouts.REST):
+            plies = line.ply
+        elif not wrong and still >= timeouts.STEADY and line.ply > 1:
+            plies, is_guess = line.ply - 1, False
+        else:
+            return
+        settled_before = sheet.settled
+        if sheet.settle(plies, is_guess=is_guess):
+            for step in line.steps_after(min(settled_before, line.ply - 1)):
+                context.switches.explain(step.touched | step.path)
+            line.back_to(line.ply - RECENT_PLIES).forget_steps()
+            beam.freeze_old_moves()
+            context.faults.learn_from(beam)
+            beam.note_faults(context.faults.broken)
+        context.doubts.offer(beam.alternatives())
+
+    def _note_checkpoint(self, wrong: Squares) -> None:
+        context, beam = self._context, self._beam
+        line = beam.best.line
+        context.faults.suspect_only(beam.best.excused)
+        if context.sheet.settled < line.ply:
+            context.doubts.offer(beam.alternatives())
+        checkpoint = Checkpoint(line, context.doubts.alternatives, beam.has_unshown_move())
+        context.checkpoints.note(checkpoint, is_disturbed=bool(wrong))
+
+    def _note_calm(self, wrong: Squares, still: Seconds) -> None:
+        best = self._beam.best
+        is_settled = self._context.sheet.settled == best.line.ply
+        if is_settled and not wrong and (still >= timeouts.REST or best.is_pressed):
+            self._context.checkpoints.note_calm()

@@ -1,0 +1,48 @@
+"""What can happen to a state. Each ignores whatever it does not override."""
+
+from boardctl.model.events import End, Seconds, Squares
+from boardctl.tracking.context import Context
+from boardctl.tracking.events import Event
+from boardctl.tracking.lines import Line
+from boardctl.tracking.switches import SwitchChange
+from boardctl.tracking.view import Stage
+
+
+class State:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.to_put_right: Squares = 0
+
+    @property
+    def stage(self) -> Stage:
+        return Stage.PLAYING
+
+    def review(self, now: Seconds, still: Seconds) -> Event | None:
+        """Judge the board, which has not changed for `still`."""
+        return None
+
+    def change(self, change: SwitchChange, now: Seconds) -> Event | None:
+        return None
+
+    def upset(self) -> Event | None:
+        """So many switches have changed at once that they show no move."""
+        return None
+
+    def correct(self, before: Line) -> Event | None:
+        """A player has put other moves on the scoresheet in place of `before`."""
+        return None
+
+    def wait(self, now: Seconds) -> None:
+        """Time has passed with no change."""
+
+    def press(self, now: Seconds, end: End) -> None:
+        """The clock was pressed."""
+
+    def excuse(self, squares: Squares) -> None:
+        """These switches have stopped chattering, in whichever state."""
+
+    def note_storm(self) -> None:
+        """So many switches chatter that moves may be made unseen."""
+
+    def conclude(self, now: Seconds) -> None:
+        """The game is being closed, so choose its final moves."""
