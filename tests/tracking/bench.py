@@ -4,6 +4,7 @@ import chess
 
 from boardctl.model.events import START_SQUARES, Press, Scan
 from boardctl.model.setup import Setup
+from boardctl.simulator.hands import start_squares
 from boardctl.tracking.tracker import Tracker
 from boardctl.tracking.view import Stage
 
@@ -19,7 +20,7 @@ class Bench:
         self.pace = pace
         self.dead = self.squares(dead)
         self.stuck = self.squares(stuck)
-        self.magnets = START_SQUARES
+        self.magnets = start_squares(setup, white_end)
         self.time = 0.0
         self.tracker = Tracker(setup, self.time, self.closed)
         self.history = [self.game]
@@ -96,6 +97,12 @@ class Bench:
                 self.tracker.press(event.time, event.end)
                 self._note()
         self.run_until(performance.end)
+
+    def play_scans(self, scans):
+        for scan in scans:
+            self.run_until(scan.time)
+            self.scan(scan.closed)
+        self.wait(2)
 
     def close(self):
         self.tracker.close(self.time)

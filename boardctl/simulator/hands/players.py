@@ -17,11 +17,12 @@ from boardctl.model.events import (
     Release,
     Scan,
     Seconds,
+    Squares,
 )
 from boardctl.model.setup import Setup
 from boardctl.simulator.hands.gestures import Hand
 from boardctl.simulator.hands.habits import Habits
-from boardctl.simulator.hands.packing import pack_up
+from boardctl.simulator.hands.packing import pack_up, start_squares
 from boardctl.simulator.hands.table import Table
 
 _BEFORE_FIRST_MOVE: Seconds = 1.0
@@ -45,13 +46,14 @@ def play_game(
     *,
     start: Seconds = 0.0,
     white_end: End | None = None,
+    packs_to: Squares = START_SQUARES,
 ) -> Performance:
     """What the switches and buttons report when hands with these habits play these moves."""
     players = _Players(setup, habits, Random(seed), start, white_end)
     for move in moves:
         players.play(move)
     if habits.packs_up:
-        players.pack_up()
+        players.pack_up(packs_to)
     return players.performance()
 
 
@@ -66,7 +68,7 @@ class _Players:
         self._white_end: End = white_end or (
             "b" if random.random() < habits.white_at_far_end else "a"
         )
-        self._table = Table(start, START_SQUARES)
+        self._table = Table(start, start_squares(setup, self._white_end))
         self._hand = Hand(self._table, habits, random, far_end=self._white_end == "b")
         self._time = start + _BEFORE_FIRST_MOVE  # when the last player's hand is free
         self._landed: list[Seconds] = []
@@ -98,7 +100,7 @@ class _Players:
         if habits.presses_clock and not hand.does(habits.forgets_clock):
             self._press(mover)
 
-    def pack_up(self) -> None:
+    def pack_up(self, goal: Squares) -> None:
         habits, hand, board = self._habits, self._hand, self._board
         time = self._time + 3.0 + hand.takes(0.5, 15.0)
         kings = list(scan_forward(board.kings))
@@ -114,7 +116,7 @@ class _Players:
                 hand.place(time, square)
                 time += hand.takes(0.2, 0.9)
             time += hand.takes(3.0, 8.0)
-        pack_up(self._table, time, self._random, habits.pace)
+        pack_up(self._table, time, self._random, habits.pace, goal)
 
     def performance(self) -> Performance:
         habits, random = self._habits, self._random
