@@ -23,9 +23,10 @@ from boardctl.model.events import End, PinEvent, Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
+from boardctl.storage.batch import Batch
 from boardctl.storage.store import Store
 from boardctl.storage.traces import TraceFolder
-from boardctl.storage.writer import Batch, Writer
+from boardctl.storage.writer import Writer
 
 # A settled move, a press, a result and a setting are saved at once. The rest can wait this long.
 SAVE_GAME_WITHIN: Seconds = 1.5
@@ -212,8 +213,8 @@ class CoreRunner:
             self._save_timer.cancel()
         batch, self._unsaved, self._save_timer = self._unsaved, Batch(), None
         self._saved = state = self._traced.core.state()
-        batch.state = structs.replace(state, clock=state.clock and state.clock.stopped(self.now()))
-        batch.trace, batch.texts = self._traced.trace, self._traced.take_trace()
+        standing = structs.replace(state, clock=state.clock and state.clock.stopped(self.now()))
+        batch = batch.with_state(standing, self._traced.trace, self._traced.take_trace())
         ticket = self._writer.submit(batch)
         if ticket is not self._ticket:
             self._ticket = ticket

@@ -1,7 +1,6 @@
 """Reads stored games and matches. It needs no daemon, and never holds one up."""
 
 import sqlite3
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,21 +9,18 @@ from typing import Any, Self
 
 import msgspec
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import InvalidInputError, NotFoundError, StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.model.seats import folded
-from boardctl.storage.database import DamagedError, is_damage, open_to_read, schema_version
+from boardctl.storage import roster
+from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
+from boardctl.storage.database import open_to_read, schema_version
+from boardctl.storage.name_search import names_holding
+from boardctl.storage.rows import all_matches, decode, stored
 
-_games = msgspec.json.Decoder(GameRecord)
-_matches = msgspec.json.Decoder(Match)
 _PAGE = 25
 _NO_LIMIT = 2**62
-
-
-def _unaccented(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", folded(name))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +34,20 @@ class Search:
 
 
 class Archive:
-    """With no database yet, it is simply empty."""
+    """With no database yet, it is simply empty. One of an earlier schema is read as it is.
+
+    What is not there raises `NotFoundError`, and what cannot be read `StorageError`.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._connection: sqlite3.Connection | None = None
+        self._version = 0
         with self._explained():
             if path.exists():
                 self._connection = open_to_read(path)
-                if not schema_version(self._connection, path):
+                self._version = schema_version(self._connection, path)
+                if not self._version:
                     self.close()
 
     def __enter__(self) -> Self:
@@ -63,17 +64,34 @@ class Archive:
     def game(self, id: int) -> tuple[GameRecord, Match]:
         for found in self.latest(Search(game=id), 1):
             return found
-        raise BoardctlError(f"there is no game {id}")
+        raise NotFoundError(f"there is no game {id}")
+
+    def revision(self, game: int) -> int:
+        """The game's `revision`, without decoding it."""
+        column = "revision" if self._version > 1 else "0"
+        for (revision,) in self._rows(f"SELECT {column} FROM records WHERE id = ?", game):
+            return int(revision)
+        raise NotFoundError(f"there is no game {game}")
 
     def match(self, id: int) -> Match:
         with self._explained():
-            for (record,) in self._rows("SELECT record FROM matches WHERE id = ?", id):
-                return _matches.decode(record)
-        raise BoardctlError(f"there is no match {id}")
+            if self._connection and self._version == 1:  # with the seats that the upgrade gives
+                seated, _ = roster.seated_by_name(all_matches(self._connection, self._version))
+                found = [match for match in seated if match.id == id]
+            else:
+                found = self._matches("WHERE id = ?", id)
+        if not found:
+            raise NotFoundError(f"there is no match {id}")
+        return found[0]
 
     def current_match(self) -> Match:
-        rows = self._rows("SELECT json_extract(value, '$[0]') FROM state WHERE key = 'matches'")
-        return self.match(rows[0][0]) if rows else Match(1)
+        columns = stored("state", self._version, "value")
+        with self._explained():
+            for row in self._rows(f"SELECT {columns} FROM state WHERE key = 'matches'"):
+                for match in self._matches("WHERE id = ?", decode(list[int], *row)[0]):
+                    return match
+                raise DamagedError("the current match is missing")
+        return Match(1)
 
     def trace_of(self, game: int) -> int | None:
         rows = self._rows("SELECT trace FROM games WHERE id = ?", game)
@@ -99,15 +117,24 @@ class Archive:
     def matches(
         self, limit: int, player: str | None = None, before: int | None = None
     ) -> list[Match]:
-        """Those with a game, newest first."""
+        """Those with a game, newest first. `dates_of` says when each was played."""
         where, values = self._played_by(player) if player else ("1", [])
-        rows = self._rows(
-            f"SELECT record FROM matches NOT INDEXED WHERE {where} AND id < ?"
+        return self._matches(
+            f"NOT INDEXED WHERE {where} AND id < ?"
             " AND first_wins + second_wins + drawn + undecided ORDER BY id DESC LIMIT ?",
             *values, before or _NO_LIMIT, limit,
         )  # fmt: skip
-        with self._explained():
-            return [_matches.decode(record) for (record,) in rows]
+
+    def dates_of(self, match: int) -> tuple[str, str] | None:
+        """The ISO dates of a match's first and latest game, or None if none of them has one.
+
+        It is quick enough to ask for each match of a list.
+        """
+        dated = "SELECT date FROM games WHERE match = ? AND date NOTNULL AND NOT discarded"
+        if first := self._rows(f"{dated} ORDER BY id LIMIT 1", match):
+            latest = self._rows(f"{dated} ORDER BY id DESC LIMIT 1", match) or first
+            return first[0][0], latest[0][0]
+        return None
 
     def head_to_head(self, players: tuple[str, str]) -> Tally:
         """All their matches, with the wins in the order of `players`."""
@@ -122,16 +149,16 @@ class Archive:
         lost_too, won_too, drawn_too, open_too = map(int, self._rows(query, other, one)[0])
         return Tally((won + won_too, lost + lost_too), drawn + drawn_too, undecided + open_too)
 
+    def _matches(self, clauses: str, *values: object) -> list[Match]:
+        query = f"SELECT {stored('matches', self._version)} FROM matches {clauses}"
+        with self._explained():
+            return [decode(Match, *row) for row in self._rows(query, *values)]
+
     def _played_by(self, player: str) -> tuple[str, list[Any]]:
-        wanted = _unaccented(player)
         pairs = self._rows("SELECT DISTINCT first, second FROM matches")
-        names = [
-            name for name in {n for pair in pairs for n in pair} if wanted in _unaccented(name)
-        ]
-        listed = "(SELECT value FROM json_each(?))"
-        return f"(first IN {listed} OR second IN {listed})", [
-            msgspec.json.encode(names).decode()
-        ] * 2
+        names = names_holding(player, {str(name) for pair in pairs for name in pair})
+        listed, as_json = "(SELECT value FROM json_each(?))", msgspec.json.encode(names).decode()
+        return f"(first IN {listed} OR second IN {listed})", [as_json, as_json]
 
     def _where(self, search: Search) -> tuple[str, list[Any]]:
         tests = {
@@ -156,14 +183,15 @@ class Archive:
         self, where: str, values: list[Any], order: str, limit: int
     ) -> list[tuple[GameRecord, Match]]:
         rows = self._rows(
-            "SELECT records.record, matches.record"
+            f"SELECT {stored('records', self._version)}, {stored('matches', self._version)}"
             f" FROM (SELECT id, match FROM games WHERE {where} ORDER BY id {order} LIMIT ?) found"
-            " JOIN records ON records.id = found.id JOIN matches ON matches.id = found.match"
+            " LEFT JOIN records ON records.id = found.id"
+            " LEFT JOIN matches ON matches.id = found.match"
             f" ORDER BY found.id {order}",
             *values, limit,
         )  # fmt: skip
         with self._explained():
-            return [(_games.decode(game), _matches.decode(match)) for game, match in rows]
+            return [(decode(GameRecord, *row[:2]), decode(Match, *row[2:])) for row in rows]
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._explained():
@@ -174,7 +202,7 @@ class Archive:
         try:
             yield
         except OverflowError:
-            raise BoardctlError("that number is too large") from None
-        except (sqlite3.Error, DamagedError, msgspec.DecodeError, OSError) as error:
+            raise InvalidInputError("that number is too large") from None
+        except DATABASE_ERRORS as error:
             verdict = "is damaged" if is_damage(error) else "cannot be read"
-            raise BoardctlError(f"{self._path} {verdict}: {error}") from None
+            raise StorageError(f"{self._path} {verdict}: {error}") from None

@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from boardctl import paths
-from boardctl.errors import BoardctlError
+from boardctl.errors import StorageError
 from boardctl.settings import Settings
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.database import open_to_read
@@ -24,7 +24,7 @@ def write_backup(data: Path, settings: Settings, target: Path) -> int:
     """Safe while the daemon runs. Never overwrites `target`. Gives the number of games."""
     database = paths.database(data)
     if not database.exists():
-        raise BoardctlError(f"there is nothing to back up: {data} holds no games")
+        raise StorageError(f"there is nothing to back up: {data} holds no games")
     target.touch(mode=0o600, exist_ok=False)
     try:
         # Beside the target, because /tmp on a Pi may be in its memory.
@@ -52,7 +52,7 @@ def _copy_database(source: Path, target: Path) -> int:
             old.backup(new)
             new.execute("PRAGMA journal_mode = DELETE")  # whole in one file
     except sqlite3.Error as error:
-        raise BoardctlError(f"cannot copy {source}: {error}") from None
+        raise StorageError(f"cannot copy {source}: {error}") from None
     with Archive(target) as archive:
         return archive.count(Search())
 

@@ -16,15 +16,16 @@ from pathlib import Path
 import msgspec
 
 from boardctl import paths
-from boardctl.errors import BoardctlError
+from boardctl.errors import BoardctlError, StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.seats import clean_names
 from boardctl.model.time_control import allowances
 from boardctl.settings import MAX_SETTINGS_BYTES
-from boardctl.storage import database
+from boardctl.storage import database, schema
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.backup import SETTINGS_MEMBER
+from boardctl.storage.damage import DamagedError
 from boardctl.storage.store import Store
 from boardctl.storage.traces import MAX_TRACE_BYTES, MAX_TRACES
 
@@ -46,7 +47,7 @@ _REPLACED = (
 )
 _FAULTS = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
-    *(sqlite3.Error, database.DamagedError, ValueError, TypeError, BoardctlError),
+    *(sqlite3.Error, DamagedError, ValueError, TypeError, BoardctlError),
 )
 
 
@@ -66,7 +67,7 @@ def restore_backup(source: Path, data: Path) -> Restored:
             games = _check_database(staged / _DATABASE)
         except _FAULTS as error:
             cause = str(error).replace(f"{staged}/", "")
-            raise BoardctlError(f"cannot restore {source}: {cause}; nothing was changed") from None
+            raise StorageError(f"cannot restore {source}: {cause}; nothing was changed") from None
         with suppress(FileNotFoundError):
             (staged / SETTINGS_MEMBER).rename(staged / _RESTORED_SETTINGS)
         for path in staged.rglob("*"):
@@ -104,11 +105,10 @@ def _check_member(member: zipfile.ZipInfo) -> None:
 
 
 def _check_database(path: Path) -> int:
-    with closing(sqlite3.connect(path)) as found, closing(sqlite3.connect(":memory:")) as model:
+    with closing(sqlite3.connect(path)) as found:
         version = database.schema_version(found, path)
-        model.executescript("".join(database.MIGRATIONS[:version]))
         # Before any row is read: a view or a trigger would be a stranger's code.
-        if not version or _schema(found) != _schema(model):
+        if not version or schema.definitions(found) != schema.definitions_at(version):
             raise ValueError("its tables are not boardctl's")
         if found.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise ValueError("its database is damaged")
@@ -133,10 +133,6 @@ def _check_game(game: GameRecord) -> None:
         date.fromisoformat(game.date)
     if not re.fullmatch(r"[a-hKQRBNOx1-8=+#-]*", "".join(ply.san for ply in game.plies)):
         raise ValueError(f"game {game.id} holds something that is not a move")
-
-
-def _schema(connection: sqlite3.Connection) -> set[tuple[str, ...]]:
-    return set(connection.execute("SELECT type, name, sql FROM sqlite_master"))
 
 
 def _share(path: Path, data: Path) -> None:

@@ -7,45 +7,22 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from boardctl import paths
 from boardctl.core.state import State
-from boardctl.errors import BoardctlError
+from boardctl.errors import StorageError
 from boardctl.formats.notices import DISK_ERROR, DISK_FULL, DISK_READ_ONLY
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
+from boardctl.storage.batch import Batch
 from boardctl.storage.store import Store
-from boardctl.storage.traces import MAX_TRACE_BYTES, TraceFolder, TraceText
+from boardctl.storage.traces import TraceFolder
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2.0
-
-
-@dataclass(slots=True)
-class Batch:
-    state: State | None = None
-    trace: int = 0
-    changes: dict[tuple[type, int], GameRecord | Match] = field(default_factory=dict)
-    texts: list[TraceText] = field(default_factory=list)
-
-    def add(self, changes: list[GameRecord | Match]) -> None:
-        self.changes |= {(type(change), change.id): change for change in changes}
-
-    def followed_by(self, later: "Batch") -> "Batch":
-        texts = [*self.texts]
-        for text in later.texts:
-            if texts and texts[-1].number == text.number:
-                texts[-1] = TraceText(text.number, texts[-1].offset, texts[-1].text + text.text)
-            else:
-                texts.append(text)
-        while len(texts) > 1 and sum(len(text.text) for text in texts) > MAX_TRACE_BYTES:
-            del texts[0]  # games are never dropped, but traces may be
-        latest = later if later.state else self
-        return Batch(latest.state, latest.trace, self.changes | later.changes, texts)
 
 
 class Writer:
@@ -111,7 +88,7 @@ class Writer:
     def _attempt(self) -> None:
         before = self._trouble, self._totals
         try:
-            self._write(self._writing)
+            self._write()
             self._trouble = "Database was damaged" if self._store.set_aside else None
         except Exception as error:  # whatever it is, the games must stay in hand
             self._trouble = _in_few_words(error)
@@ -120,21 +97,22 @@ class Writer:
         if (self._trouble, self._totals) != before:
             self._report(self._trouble, self._totals[1] if self._totals else None)
 
-    def _write(self, batch: Batch) -> None:
+    def _write(self) -> None:
+        batch = self._writing
         if state := batch.state:
             self._database.parent.mkdir(parents=True, exist_ok=True)
             self._store.save(state, batch.changes.values(), batch.trace)
             corrected = any(isinstance(change, Match) for change in batch.changes.values())
             with self._wake:
-                batch.state, batch.changes = None, {}
+                self._writing = Batch(texts=batch.texts)
             match = state.matches[0]
             if corrected or not self._totals or self._totals[0] != match:
-                with suppress(BoardctlError), Archive(self._database) as archive:
+                with suppress(StorageError), Archive(self._database) as archive:
                     self._totals = match, archive.head_to_head(match.players)
-        while batch.texts:
-            text = batch.texts[0]
+        for done, text in enumerate(batch.texts, 1):
             self._traces.write(text.number, text.offset, bytes(text.text))
-            del batch.texts[0]
+            with self._wake:
+                self._writing = Batch(texts=batch.texts[done:])
 
 
 def _in_few_words(error: Exception) -> str:

@@ -132,6 +132,8 @@ def test_a_bad_database_changes_nothing(backup, new, tmp_path, sql, cause):
     path.write_bytes(members(backup)["games.sqlite"])
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(sql)
+        for table in ("records", "matches", "state"):  # or these would give the edit away
+            connection.executescript(f"UPDATE {table} SET checksum = NULL")
     repack(backup, {"games.sqlite": path.read_bytes()})
     assert_refused(backup, new, cause)
 

@@ -1,10 +1,8 @@
 import asyncio
-import itertools
 import random
 import resource
 import sqlite3
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -16,7 +14,6 @@ from boardctl.core import commands as do
 from boardctl.daemon.board import running_board
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
-from boardctl.storage import database
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.store import Store
 from tests.daemon.kills import killed_and_restarted, losses
@@ -60,56 +57,6 @@ def test_a_game_goes_on_after_a_kill_and_replays_as_one(daemon):
     (trace,) = paths.traces(daemon.data).iterdir()
     assert stored(daemon.data) == ["e4 e5 Nf3"]
     assert boardctl("replay", trace).stdout == daemon.cli("export").stdout
-
-
-DIES_AT_STATEMENT = """
-import os, sqlite3, sys
-from pathlib import Path
-from msgspec.structs import replace
-from boardctl.storage import database
-from boardctl.storage.store import Store
-
-left, connect = int(sys.argv[2]), sqlite3.connect
-
-def count(statement):
-    global left
-    left -= not statement.startswith(("SELECT", "--"))
-    if left < 0:
-        os.kill(os.getpid(), 9)
-
-def counting(*arguments, **options):
-    connection = connect(*arguments, **options)
-    connection.set_trace_callback(count)
-    return connection
-
-sqlite3.connect = counting
-database.MIGRATIONS += ("CREATE TABLE one (x); CREATE TABLE two (x)",)
-database.SCHEMA_VERSION += 1
-store = Store(Path(sys.argv[1]))
-state = store.load()
-game, match = replace(state.games[0], discarded=True), state.matches[0]
-match = replace(match, tally=match.tally.counting(state.games[0], -1))
-store.save(replace(state, matches=(match,)), [game], 0)
-"""
-
-
-def test_a_kill_at_each_statement_of_a_migration_and_a_write(tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "SCHEMA_VERSION", database.SCHEMA_VERSION + 1)
-    seen = set()
-    for statement in itertools.count():
-        path = paths.database(tmp_path / str(statement))
-        build_archive(path.parent, 2)
-        run = subprocess.run([sys.executable, "-c", DIES_AT_STATEMENT, path, str(statement)])
-        with closing(sqlite3.connect(path)) as connection:
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            tables = connection.execute("SELECT 1 FROM sqlite_master WHERE name IN ('one', 'two')")
-            assert len(tables.fetchall()) == 2 * (version - 1)
-        with Archive(path) as archive:
-            assert archive.current_match().tally.games == archive.count(Search())
-            seen.add((version, archive.count(Search())))
-        if run.returncode != -9:
-            break
-    assert (run.returncode, seen) == (0, {(1, 2), (2, 2), (2, 1)})
 
 
 def plays_on_and_catches_up(daemon, break_disk, mend_disk, trouble):

@@ -1,0 +1,89 @@
+"""Games, matches and players as rows: JSON, with a checksum that shows a changed bit.
+
+SQLite checks its own structure only. Rows written at schema 1 have no checksum.
+"""
+
+import sqlite3
+import zlib
+from typing import TypeVar
+
+import msgspec
+
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.model.seats import Player, folded
+from boardctl.storage.damage import DamagedError
+
+Value = TypeVar("Value")
+
+
+def encode(value: object) -> tuple[str, int]:
+    """The text and its checksum."""
+    text = msgspec.json.encode(value)
+    return text.decode(), zlib.crc32(text)
+
+
+def decode(kind: type[Value], text: bytes | None, checksum: int | None) -> Value:
+    if not isinstance(text, bytes):
+        raise DamagedError("a row is missing")
+    if checksum is not None and checksum != zlib.crc32(text):
+        raise DamagedError("a row does not match its checksum")
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except ValueError as error:
+        raise DamagedError(f"a row cannot be decoded: {error}") from None
+
+
+def stored(table: str, version: int, column: str = "record") -> str:
+    """The columns to select for `decode`."""
+    checksum = f"{table}.checksum" if version > 1 else "NULL"
+    return f"CAST({table}.{column} AS BLOB), {checksum}"
+
+
+def all_matches(connection: sqlite3.Connection, version: int) -> list[Match]:
+    query = f"SELECT {stored('matches', version)} FROM matches ORDER BY id"
+    return [decode(Match, *row) for row in connection.execute(query)]
+
+
+def all_players(connection: sqlite3.Connection, version: int) -> list[Player]:
+    query = f"SELECT {stored('players', version)} FROM players ORDER BY id"
+    return [decode(Player, *row) for row in connection.execute(query)]
+
+
+def match_summary(match: Match) -> tuple[str, str, int, int, int, int]:
+    """The columns that searches and totals read in place of the record."""
+    first, second = map(folded, match.players)
+    return first, second, *match.tally.wins, match.tally.drawn, match.tally.undecided
+
+
+def write_match(connection: sqlite3.Connection, match: Match) -> None:
+    values = match.id, *match_summary(match), *encode(match)
+    connection.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def write_player(connection: sqlite3.Connection, player: Player) -> None:
+    connection.execute("REPLACE INTO players VALUES (?, ?, ?)", (player.id, *encode(player)))
+
+
+def write_game(connection: sqlite3.Connection, game: GameRecord, trace: int | None) -> None:
+    """`trace` is noted for a game that is new."""
+    if game.discarded and not game.plies and not game.over:
+        connection.execute("DELETE FROM games WHERE id = ?", (game.id,))
+        connection.execute("DELETE FROM records WHERE id = ?", (game.id,))
+        return
+    connection.execute(
+        "INSERT INTO games VALUES (:id, :match, :date, :discarded, :trace) ON CONFLICT DO UPDATE"
+        " SET match = :match, date = :date, discarded = :discarded"
+        " WHERE (match, date, discarded) IS NOT (:match, :date, :discarded)",
+        {
+            "id": game.id,
+            "match": game.match,
+            "date": game.date,
+            "discarded": game.discarded,
+            "trace": trace,
+        },
+    )
+    connection.execute(
+        "REPLACE INTO records (id, revision, record, checksum) VALUES (?, ?, ?, ?)",
+        (game.id, game.revision, *encode(game)),
+    )
