@@ -41,7 +41,7 @@ def with_probe(running):
         frames.clear(), gaps.clear()
         return found
     running.oled.on_frame.append(note)
-    running.scanning.on_heartbeat.append(lambda beat: gaps.update(beat.gaps))
+    running.scanning.on_heartbeat(lambda beat: gaps.update(beat.gaps))
     return basic(running) | {"probe": probe}
 
 smbus2.SMBus, board._basic_handlers = Bus, with_probe

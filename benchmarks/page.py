@@ -23,7 +23,7 @@ from boardctl import paths
 from boardctl.cli.client import ask
 from boardctl.daemon.board import running_board
 from boardctl.settings import Settings, Web
-from boardctl.simulator.defects import Defects
+from boardctl.simulator.pins import SimulatedPins
 from boardctl.web.page import serving_page
 
 VIEWERS = 50  # of which one is Chromium, and one is stalled
@@ -45,7 +45,7 @@ def _board_process(data: Path, pipe: Connection) -> None:
     shown: Times = {}
 
     async def run() -> None:
-        async with running_board(Settings(), data, Defects()) as board:
+        async with running_board(Settings(), data, SimulatedPins()) as board:
 
             def note() -> None:
                 if (game := board.runner.snapshot.game) and not game.over:

@@ -23,9 +23,9 @@ from boardctl.formats.pgn_reader import PgnGame
 from boardctl.formats.trace import TRACE_HEADING, trace_line
 from boardctl.model.setup import Setup
 from boardctl.settings import Settings
-from boardctl.simulator.defects import Defects
 from boardctl.simulator.evening import evening
 from boardctl.simulator.hands import TIDY
+from boardctl.simulator.pins import SimulatedPins
 
 LISTS = (
     "games",
@@ -101,7 +101,7 @@ def long_traces() -> None:
 async def a_thousand_games(data: Path) -> None:
     """The daemon's own core, writer and screen, fed faster than life."""
     marks = [100, 500, 1000]
-    async with running_board(Settings(), data, Defects()) as board:
+    async with running_board(Settings(), data, SimulatedPins()) as board:
         runner, start = board.runner, time.monotonic() + 1
         runner.tell(do.SetClock("90+30"))
         for step in evening(games(marks[-1]), replace(TIDY, presses_clock=True), seed=2):

@@ -33,7 +33,7 @@ class Wiring(Struct, frozen=True):
     button_b: Gpio = 9
     buttons_active: Level = "low"
     settle_microseconds: Annotated[int, Meta(ge=0, le=400)] = 50
-    backend: Literal["auto", "lgpio", "rpigpio"] = "auto"
+    backend: Literal["auto", "gpiod", "lgpio", "rpigpio"] = "auto"  # "auto" is gpiod
 
 
 class Display(Struct, frozen=True):

@@ -21,9 +21,9 @@ from boardctl.daemon.script_player import play_script
 from boardctl.formats.pgn_reader import PgnGame, read_games
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.settings import Settings, Web
-from boardctl.simulator.defects import Defects
 from boardctl.simulator.evening import evening
 from boardctl.simulator.hands import TIDY, set_up_again
+from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.archive import Archive, Search
 from boardctl.web.page import serving_page
 
@@ -36,7 +36,7 @@ async def play_demo() -> None:
     match = files("boardctl.simulator").joinpath("demo_match.pgn").read_text(encoding="utf-8")
     games = [game for game in read_games(StringIO(match), "demo") if isinstance(game, PgnGame)]
     with tempfile.TemporaryDirectory(prefix="boardctl-demo-") as folder:
-        async with running_board(Settings(), Path(folder), Defects()) as board:
+        async with running_board(Settings(), Path(folder), SimulatedPins()) as board:
             await board.runner.command(do.NamePlayers("Alice", "Ben"))
             await board.runner.command(do.SetClock("3+2"))
             showing = asyncio.create_task(_show(board))
@@ -53,7 +53,7 @@ async def play_demo() -> None:
 
 async def _offer_the_board(board: Board) -> None:
     async with serving_page(board, Web(port=0)) as site:
-        await play_script(board, set_up_again(board.scanning.pieces, 0, seed=1, pace=0.1))
+        await play_script(board, set_up_again(board.simulator.pieces, 0, seed=1, pace=0.1))
         # One person with a mouse plays both sides, and should not have to press the clock too.
         await board.runner.command(do.SetOptions(switch_on_move=True))
         await board.runner.command(do.SetClock("15+10"))

@@ -112,12 +112,12 @@ def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> Any
 
     from boardctl.devices.diagnostics import system
     from boardctl.devices.diagnostics.finding import Finding
-    from boardctl.devices.pins import open_pins
+    from boardctl.devices.pins.backends import open_lines
     from boardctl.settings import load_settings
 
     settings = load_settings(settings_file)
     try:
-        open_pins(settings.wiring.backend).close()
+        open_lines(settings).close()
         findings = [Finding("pins", "The pin library works")]
     except BoardctlError as error:
         findings = [Finding("pins", "Cannot read the pins", str(error))]

@@ -54,8 +54,10 @@ def run(
     from msgspec.structs import replace
 
     from boardctl.daemon.board import running_board
+    from boardctl.devices.scan_process.link import Pins, RealPins
     from boardctl.settings import load_settings
     from boardctl.simulator.named_faults import defects_named
+    from boardctl.simulator.pins import SimulatedPins
 
     if (play or faults) and not simulate:
         raise click.UsageError("--play and --fault need --simulate")
@@ -64,7 +66,9 @@ def run(
     if simulate and data == paths.SERVICE_DATA:
         raise BoardctlError("simulated games would join the real ones; give a folder with --data")
     settings = load_settings(settings_file)
-    defects = defects_named(faults, settings.wiring, seed) if simulate else None
+    pins: Pins = RealPins()
+    if simulate:
+        pins = SimulatedPins(defects_named(faults, settings.wiring, seed))
     web = replace(
         settings.web,
         enabled=settings.web.enabled and not no_page,
@@ -78,7 +82,7 @@ def run(
 
     async def serve() -> None:
         async with AsyncExitStack() as stack:
-            board = await stack.enter_async_context(running_board(settings, data, defects))
+            board = await stack.enter_async_context(running_board(settings, data, pins))
             logging.info(
                 "scanning %s; games are in %s", "simulated pins" if simulate else "the board", data
             )

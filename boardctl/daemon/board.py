@@ -18,11 +18,13 @@ from boardctl.core import commands as do
 from boardctl.core.state import State
 from boardctl.daemon import control, wall_date
 from boardctl.daemon.core_runner import CoreRunner
-from boardctl.daemon.diagnostics import Diagnostics
+from boardctl.daemon.diagnostics.jobs import Diagnostics
 from boardctl.daemon.notify import notify
 from boardctl.daemon.scanning import Scanning
 from boardctl.devices.diagnostics.calibration import calibrated
+from boardctl.devices.diagnostics.progress import Action, Job
 from boardctl.devices.display.oled import Oled
+from boardctl.devices.scan_process.link import Pins
 from boardctl.errors import BoardctlError
 from boardctl.formats.reports import Json
 from boardctl.formats.trace import read_pin_event
@@ -30,7 +32,7 @@ from boardctl.model import amend
 from boardctl.model.events import START_SQUARES, Squares, turned
 from boardctl.model.time_control import spelled
 from boardctl.settings import Settings
-from boardctl.simulator.defects import Defects
+from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.lock import sole_use_of
 from boardctl.storage.store import Store
 
@@ -52,14 +54,18 @@ class Board:
 
     @property
     def simulated(self) -> bool:
-        return self.scanning.defects is not None
+        return self.scanning.pins.simulated
+
+    @property
+    def simulator(self) -> SimulatedPins:
+        if not isinstance(self.scanning.pins, SimulatedPins):
+            raise BoardctlError("these pins are real, and only hands can move the pieces")
+        return self.scanning.pins
 
 
 @asynccontextmanager
-async def running_board(
-    settings: Settings, data: Path, defects: Defects | None
-) -> AsyncIterator[Board]:
-    """On the real pins or, given `defects`, on simulated ones. It is scanning when this yields."""
+async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIterator[Board]:
+    """The board is scanning when this yields."""
     async with AsyncExitStack() as stack:
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -70,18 +76,16 @@ async def running_board(
         presets = tuple(map(spelled, settings.clock.presets))
         state = replace(state, presets=presets, seed=state.seed or random.getrandbits(32))
 
-        if defects and defects.wiring is None:  # calibrating must not move the simulated wires
-            defects = replace(defects, wiring=settings.wiring)
-        scanning = Scanning(
-            calibrated(settings, paths.calibration(data)), defects, _pieces_of(state)
-        )
+        if isinstance(pins, SimulatedPins):
+            pins.build(settings.wiring, _pieces_of(state))
+        scanning = Scanning(calibrated(settings, paths.calibration(data)), pins)
         stack.callback(scanning.close)
         runner = CoreRunner(data, store, state, stop)
         stack.callback(_save_at_the_end, runner, scanning)
         scanning.attach(runner)
         await scanning.first_scan
 
-        oled = Oled(None if defects else settings.display, runner.now)
+        oled = Oled(None if pins.simulated else settings.display, runner.now)
         stack.callback(oled.close)
         runner.listen(lambda: oled.show(runner.snapshot, runner.notices))
         oled.show(runner.snapshot, runner.notices)
@@ -91,7 +95,7 @@ async def running_board(
         _power_off_when_asked(board)
         diagnostics = Diagnostics(settings, runner, scanning, oled)
         stack.callback(diagnostics.close)
-        board.handlers |= _basic_handlers(board) | diagnostics.handlers
+        board.handlers |= _basic_handlers(board) | _doctor_handlers(diagnostics)
         await stack.enter_async_context(control.serving(paths.control_socket(data), board.handlers))
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")
@@ -127,11 +131,22 @@ def _basic_handlers(board: Board) -> dict[str, control.Handler]:
         return runner.status()
 
     async def simulate(line: Any) -> None:
-        if not board.simulated:
-            raise BoardctlError("these pins are real, and only hands can move the pieces")
-        board.scanning.simulate(read_pin_event(msgspec.convert(line, str)))
+        board.simulator.apply(read_pin_event(msgspec.convert(line, str)))
 
     return {"status": status, "command": command, "simulate": simulate}
+
+
+def _doctor_handlers(diagnostics: Diagnostics) -> dict[str, control.Handler]:
+    async def examine(_: Any) -> Any:
+        return await diagnostics.examine()
+
+    async def begin(job: Any) -> Any:
+        return diagnostics.begin(msgspec.convert(job, Job))
+
+    async def progress(action: Any) -> Any:
+        return diagnostics.progress(msgspec.convert(action, Action | None))
+
+    return {"examine": examine, "begin": begin, "progress": progress}
 
 
 async def _keep_date(board: Board) -> None:

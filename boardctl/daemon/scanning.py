@@ -3,134 +3,205 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 
 from boardctl.core import commands as do
-from boardctl.core.snapshot import Alarm
+from boardctl.core.effects import Doze, Effect, Sound
 from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.notify import notify
-from boardctl.daemon.scan_link import Heartbeat, ScanLink
+from boardctl.devices.buzzer import PATTERNS
+from boardctl.devices.scan_process.link import Pins, ScanLink
+from boardctl.devices.scan_process.protocol import (
+    Beep,
+    Heartbeat,
+    Message,
+    ScanSlowly,
+    StillScanning,
+)
 from boardctl.errors import BoardctlError
-from boardctl.model.events import End, PinEvent, Press, Release, Scan, Squares
+from boardctl.model.events import End, PinEvent, Press, Release, Seconds
 from boardctl.settings import Settings
-from boardctl.simulator.defects import Defects
 
 log = logging.getLogger(__name__)
 
-RESTART_SECONDS = 1.0
+LOST_AFTER: Seconds = 0.6  # without a sign of a scan; the core holds a fallen flag for longer
+KILLED_AFTER: Seconds = 1.0  # more, if it has not come back by itself
+RESTART_SECONDS: Seconds = 1.0
+STALLED = "the scanner has stalled"
 
 
 class Scanning:
-    def __init__(self, settings: Settings, defects: Defects | None, pieces: Squares) -> None:
+    def __init__(self, settings: Settings, pins: Pins) -> None:
         """Starts the process at once, so that it gets ready while the daemon does."""
         self.settings = settings
-        self.defects = defects
-        self.pieces = pieces  # where the simulated ones stand
+        self.pins = pins
         self.buttons_down: set[End] = set()
-        self.on_event: list[Callable[[PinEvent], None]] = []
-        self.on_heartbeat: list[Callable[[Heartbeat], None]] = []
         self._loop = asyncio.get_running_loop()
         self.first_scan: asyncio.Future[None] = self._loop.create_future()
-        self.link: ScanLink | None = ScanLink(settings, defects, pieces)
-        self._retry: asyncio.TimerHandle | None = None
+        self._event_listeners: list[Callable[[PinEvent], None]] = []
+        self._heartbeat_listeners: list[Callable[[Heartbeat], None]] = []
+        self._link: ScanLink | None = pins.start_scanner(settings)
+        self._last_scan: Seconds | None = None  # None while no scanner is known to be scanning
+        self._timer: asyncio.TimerHandle | None = None
+        self._reading = False
         self._dozing = False
+        self._buzzer_off = True
         self._beat = asyncio.Event()
-        self._sounded: Alarm | None = None
 
     def attach(self, runner: CoreRunner) -> None:
-        assert self.link
+        assert self._link
         self._runner = runner
         runner.before_acting(self._read)
-        runner.listen(self._follow_snapshot)
-        self._loop.add_reader(self.link.fileno(), self._read)
+        runner.on_effect(self._carry_out)
+        self._loop.add_reader(self._link.fileno(), self._read)
 
-    def simulate(self, event: PinEvent) -> None:
-        """Moves the simulated pieces or buttons, now."""
-        if isinstance(event, Scan):
-            self.pieces = event.closed
-        if self.link:
-            self.link.simulate(event)
+    def on_event(self, listener: Callable[[PinEvent], None]) -> None:
+        self._event_listeners.append(listener)
+
+    def on_heartbeat(self, listener: Callable[[Heartbeat], None]) -> None:
+        self._heartbeat_listeners.append(listener)
 
     async def next_heartbeat(self) -> None:
         self._beat.clear()
         await self._beat.wait()
 
+    def send(self, request: Message) -> None:
+        if self._link:
+            self._link.send(request)
+
     def restart(self, settings: Settings) -> None:
-        self.close()
+        self._stop_scanner()
         self._let_go_of_the_buttons()
-        self.settings, self._dozing = settings, False
+        self.settings = settings
         try:
-            self.link = ScanLink(settings, self.defects, self.pieces)
+            self._link = self.pins.start_scanner(settings)
         except BoardctlError as error:
             self._fail(error)
         else:
-            self._loop.add_reader(self.link.fileno(), self._read)
+            self._loop.add_reader(self._link.fileno(), self._read)
 
     def close(self) -> None:
-        if self._retry:
-            self._retry.cancel()
-        if self.link:
-            self._loop.remove_reader(self.link.fileno())
-            self.link.close()
-            self.link = None
+        if not self._stop_scanner():
+            # A Pi 5 leaves a dead process's buzzer sounding. A new scanner silences it first thing.
+            with suppress(BoardctlError):
+                self.pins.start_scanner(self.settings).close()
+
+    def _stop_scanner(self) -> bool:
+        """Says whether the buzzer is known to be off."""
+        if self._timer:
+            self._timer.cancel()
+        self._last_scan = None
+        link, self._link = self._link, None
+        if link:
+            self._loop.remove_reader(link.fileno())
+            self._buzzer_off = link.close()
+        return self._buzzer_off
 
     def _read(self) -> None:
+        if self._reading:  # telling the core of a lost scanner asks for the latest scans again
+            return
+        self._reading = True
         try:
-            reports = self.link.read() if self.link else []
+            now = self._loop.time()
+            while self._link and (reports := self._link.read()):
+                self._take(reports)
+            if self._silent_until(now):
+                self._stall()
         except BoardctlError as error:
             self._fail(error)
-            return
-        if events := [report for report in reports if not isinstance(report, Heartbeat)]:
-            self._runner.feed(events)
-            for event in events:
-                self._pass_on(event)
-            self._runner.announce(scanner=None)
-            if not self.first_scan.done():
-                self.first_scan.set_result(None)
-        for report in reports:
-            if isinstance(report, Heartbeat):
-                notify("WATCHDOG=1")
-                self._beat.set()
-                if self._dozing and not report.dozing and self.link:  # woken by a broken switch
-                    self.link.doze(True)
-                for listener in self.on_heartbeat:
-                    listener(report)
+        finally:
+            self._reading = False
 
-    def _pass_on(self, event: PinEvent) -> None:
-        if isinstance(event, Press):
-            self.buttons_down.add(event.end)
-        elif isinstance(event, Release):
-            self.buttons_down.discard(event.end)
-        for hear in self.on_event:
-            hear(event)
+    def _take(self, reports: list[PinEvent | StillScanning | Heartbeat]) -> None:
+        events: list[PinEvent] = []
+        for report in reports:
+            if self._silent_until(report.time):  # the daemon was held up as well, and saw nothing
+                self._pass_on(events)
+                events = []
+                self._stall()
+            if self._last_scan is None:
+                self._runner.announce(scanner=None)
+                self._set_timer(report.time + LOST_AFTER, self._check)
+            self._last_scan = report.time
+            if isinstance(report, Heartbeat):
+                self._hear_heartbeat(report)
+            elif not isinstance(report, StillScanning):
+                events.append(report)
+        self._pass_on(events)
+
+    def _pass_on(self, events: list[PinEvent]) -> None:
+        if not events:
+            return
+        self._runner.feed(events)
+        for event in events:
+            if isinstance(event, Press):
+                self.buttons_down.add(event.end)
+            elif isinstance(event, Release):
+                self.buttons_down.discard(event.end)
+            for listener in self._event_listeners:
+                listener(event)
+        if not self.first_scan.done():
+            self.first_scan.set_result(None)
+
+    def _hear_heartbeat(self, beat: Heartbeat) -> None:
+        notify("WATCHDOG=1")
+        self._beat.set()
+        if self._dozing and not beat.dozing:  # it is new, or was woken by a broken switch
+            self.send(ScanSlowly(True))
+        for listener in self._heartbeat_listeners:
+            listener(beat)
+
+    def _carry_out(self, effect: Effect) -> None:
+        if isinstance(effect, Doze):
+            self._dozing = effect.on
+            self.send(ScanSlowly(effect.on))
+        elif isinstance(effect, Sound):
+            self.send(Beep(PATTERNS[effect.tone]))
+
+    def _silent_until(self, time: Seconds) -> bool:
+        return self._last_scan is not None and time >= self._last_scan + LOST_AFTER
+
+    def _check(self) -> None:
+        self._read()
+        if self._last_scan is not None:
+            self._set_timer(self._last_scan + LOST_AFTER, self._check)
+
+    def _stall(self) -> None:
+        log.warning("%s; the clock is paused", STALLED)
+        self._lose_scanner(STALLED)
+        self._set_timer(self._loop.time() + KILLED_AFTER, self._kill_unless_back)
+
+    def _kill_unless_back(self) -> None:
+        self._read()
+        if self._link and self._last_scan is None:
+            self._link.kill()
 
     def _fail(self, error: BoardctlError) -> None:
-        self.close()
         if not self.first_scan.done():
+            self._stop_scanner()
             self.first_scan.set_exception(error)
             return
-        runner = self._runner
-        if runner.notices.scanner != str(error):
+        if self._runner.notices.scanner != str(error):
             log.error("%s; restarting the scanner", error)
-        runner.announce(scanner=str(error))
+        self._lose_scanner(str(error))
+        # After a death by signal the buzzer may be sounding, until a new scanner claims it.
+        wait = RESTART_SECONDS if self._stop_scanner() else RESTART_SECONDS / 10
         self._let_go_of_the_buttons()
-        # Nobody can press a button now, so nobody's time may run.
-        if runner.snapshot.clock and runner.snapshot.clock.running:
-            runner.tell(do.Pause())
-        self._retry = self._loop.call_later(RESTART_SECONDS, self.restart, self.settings)
+        self._set_timer(self._loop.time() + wait, lambda: self.restart(self.settings))
+
+    def _lose_scanner(self, cause: str) -> None:
+        """Nobody can press a button now, so nobody's time may run."""
+        last_scan, self._last_scan = self._last_scan, None
+        as_of = self._loop.time() if last_scan is None else last_scan
+        self._runner.tell(do.ScannerLost(self._runner.core_time_of(as_of)))
+        self._runner.announce(scanner=cause)
 
     def _let_go_of_the_buttons(self) -> None:
         """A new scanner reports only those that are down."""
         held, self.buttons_down = self.buttons_down, set()
         self._runner.feed([Release(self._loop.time(), end) for end in sorted(held)])
 
-    def _follow_snapshot(self) -> None:
-        view = self._runner.snapshot
-        if self.link is None:
-            return
-        if self._dozing != (view.light == "blank"):
-            self._dozing = not self._dozing
-            self.link.doze(self._dozing)
-        if view.alarm != self._sounded:
-            self._sounded = view.alarm
-            if view.alarm and view.options.sound:
-                self.link.beep(view.alarm.kind)
+    def _set_timer(self, when: Seconds, callback: Callable[[], None]) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_at(when, callback)

@@ -25,4 +25,4 @@ async def play_script(board: Board, script: Iterable[PinEvent | TimedCommand]) -
             with suppress(BoardctlError):
                 board.runner.tell(step.command)
         else:
-            board.scanning.simulate(step)
+            board.simulator.apply(step)

@@ -1,17 +1,19 @@
 """An active buzzer behind a transistor: it sounds while its pin is high."""
 
 from collections import deque
+from collections.abc import Callable
 from itertools import accumulate
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from boardctl.model.events import Seconds
 
-if TYPE_CHECKING:
-    from gpiozero import Pin
+if TYPE_CHECKING:  # the scanner's process has no use for the core
+    from boardctl.core.effects import Tone
 
-Pattern: TypeAlias = Literal["low", "flag"]
+Pattern: TypeAlias = tuple[Seconds, ...]
+"""Sound, silence, sound and so on, ending on a sound."""
 
-PATTERNS: dict[Pattern, tuple[Seconds, ...]] = {  # sound, silence, sound and so on
+PATTERNS: "dict[Tone, Pattern]" = {
     "low": (0.06, 0.08, 0.06),
     "flag": (0.4, 0.15, 0.4, 0.15, 0.4),
 }
@@ -20,22 +22,17 @@ PATTERNS: dict[Pattern, tuple[Seconds, ...]] = {  # sound, silence, sound and so
 class Buzzer:
     """Starts no thread and never waits: the scan loop calls `update`."""
 
-    def __init__(self, pin: "Pin") -> None:
-        self._pin = pin
+    def __init__(self, sound: Callable[[bool], None]) -> None:
+        self._sound = sound
         self._edges: deque[Seconds] = deque()
-        pin.output_with_state(False)
 
     def play(self, pattern: Pattern, now: Seconds) -> None:
         """Starts `pattern`, in place of any that is still sounding."""
-        self._edges = deque(accumulate(PATTERNS[pattern], initial=now))
+        self._edges = deque(accumulate(pattern, initial=now))
         self.update(now)
 
     def update(self, now: Seconds) -> None:
         if self._edges and self._edges[0] <= now:
             while self._edges and self._edges[0] <= now:
                 self._edges.popleft()
-            self._pin.state = len(self._edges) % 2 == 1
-
-    def silence(self) -> None:
-        self._edges.clear()
-        self._pin.state = False
+            self._sound(len(self._edges) % 2 == 1)

@@ -1,47 +1,69 @@
-"""Reads the reed matrix and the two buttons through gpiozero pins.
+"""Reads the reed matrix and the two buttons, waiting for the wires no longer than they need.
 
-Only the selected line is ever an output; the other fifteen are inputs. Two outputs therefore
-never meet through the switches, whichever diodes are missing and however the wires are mixed up.
+A column that one row pulled to the active level takes some microseconds to come back, and until
+then shows a piece on the next row. So a row is first read after a short wait, and any reading that
+differs from the row's last is taken again after the full `settle_microseconds`. Only that second
+reading is believed. If the two keep disagreeing, this board needs a longer short wait, and gets it.
 """
 
 from collections.abc import Sequence
 from time import perf_counter
 from typing import TypeAlias
 
-from gpiozero import Factory, Pin
-
-from boardctl.devices.pins import claim_input
-from boardctl.model.events import Squares
+from boardctl.devices.pins.lines import BUTTON_A, BUTTON_B, COLUMNS, ROWS, Lines
+from boardctl.model.events import Seconds, Squares
 from boardctl.settings import Wiring
 
-PULL_AGAINST = {"low": "up", "high": "down"}
+SCAN_PERIOD: Seconds = 1 / 250
+# A column that comes back late could hide a lifted piece from the short wait, but not from these.
+FULL_WAIT_EVERY = 25
+HASTY_SCANS_IN_A_ROW = 3  # more than a bouncing contact explains
+WAIT_STEPS = 8  # the short wait grows by this fraction of the full one
 
-Sweep: TypeAlias = list[tuple[Pin, list[tuple[Pin, Squares]]]]
-"""Each line to select, with the lines to read meanwhile and the square where they cross."""
+Contacts: TypeAlias = tuple[Squares, bool, bool]
+"""The closed switches, and whether buttons A and B are down."""
+
+_EACH_ROW = tuple(1 << index for index in range(8))
+_EACH_COLUMN = tuple(row << 8 for row in _EACH_ROW)
 
 
 class Scanner:
-    """Claims the pins of `wiring`. Closing `factory` gives them back."""
+    def __init__(self, wiring: Wiring, lines: Lines) -> None:
+        self.short_wait: Seconds = 0.0
+        self._full_wait = wiring.settle_microseconds / 1e6
+        self._transposed = wiring.transposed
+        self._lines = lines
+        self._columns_at = dict.fromkeys(_EACH_ROW, 0)  # as last believed
+        self._closed: Squares = 0
+        self._scans = 0
+        self._hasty_scans = 0
 
-    def __init__(self, wiring: Wiring, factory: Factory) -> None:
-        self._active = wiring.active == "high"
-        self._pressed = wiring.buttons_active == "high"
-        self._pull = PULL_AGAINST[wiring.active]
-        self._settle = wiring.settle_microseconds / 1e6
-        self._rows = [claim_input(factory, pin, self._pull) for pin in wiring.rows]
-        self._columns = [claim_input(factory, pin, self._pull) for pin in wiring.columns]
-        button_pull = PULL_AGAINST[wiring.buttons_active]
-        self._button_a = claim_input(factory, wiring.button_a, button_pull)
-        self._button_b = claim_input(factory, wiring.button_b, button_pull)
-        self._forward = _plan(self._rows, self._columns, along_files=wiring.transposed)
-        self._reversed = _plan(self._columns, self._rows, along_files=not wiring.transposed)
-
-    def scan(self) -> tuple[Squares, bool, bool]:
-        """The closed switches, and whether buttons A and B are down."""
-        return self._sweep(self._forward), *self.buttons()
+    def scan(self) -> Contacts:
+        patient = self._scans % FULL_WAIT_EVERY == 0
+        self._scans += 1
+        wait = self._full_wait if patient else self.short_wait
+        select, read = self._lines.select, self._lines.read
+        hasty = False
+        try:
+            for row, believed in self._columns_at.items():
+                select(row)
+                if wait:
+                    _spin(wait)
+                columns = read(COLUMNS)
+                if columns != believed and self._read_again(row, columns, wait) != columns:
+                    hasty = True
+        finally:
+            select(0)
+        if hasty:
+            self._count_hasty_scan()
+        else:
+            self._hasty_scans = 0
+        button_a, button_b = self.buttons()
+        return self._closed, button_a, button_b
 
     def buttons(self) -> tuple[bool, bool]:
-        return self._button_a.state == self._pressed, self._button_b.state == self._pressed
+        down = self._lines.read(BUTTON_A | BUTTON_B)
+        return down & BUTTON_A != 0, down & BUTTON_B != 0
 
     def scan_reversed(self) -> Squares:
         """The squares that conduct against the diodes: none, on a sound board.
@@ -49,35 +71,47 @@ class Scanner:
         A closed switch with no diode shows here and in `scan`. One whose diode is the wrong
         way round shows only here.
         """
-        # RPi.GPIO drops the pull of a pin that has been an output.
-        for row in self._rows:
-            row.pull = self._pull
-        conducting = self._sweep(self._reversed)
-        for column in self._columns:
-            column.pull = self._pull
-        return conducting
+        rows_at = []
+        try:
+            self._lines.read(ROWS)  # a back end may have to give them their pulls back first
+            for column in _EACH_COLUMN:
+                self._lines.select(column)
+                _spin(self._full_wait)
+                rows_at.append(self._lines.read(ROWS))
+        finally:
+            self._lines.select(0)
+        return _squares(rows_at, along_files=not self._transposed)
 
-    def _sweep(self, sweep: Sweep) -> Squares:
-        closed, active, settle = 0, self._active, self._settle
-        for selected, crossings in sweep:
-            try:
-                selected.output_with_state(active)
-                if settle:
-                    # A sleep this short can overrun a hundredfold.
-                    settled = perf_counter() + settle
-                    while perf_counter() < settled:
-                        pass
-                for line, square in crossings:
-                    if line.state == active:
-                        closed |= square
-            finally:
-                selected.function = "input"
-        return closed
+    def _read_again(self, row: int, columns: int, waited: Seconds) -> int:
+        if waited < self._full_wait:
+            _spin(self._full_wait - waited)
+            columns = self._lines.read(COLUMNS)
+        self._columns_at[row] = columns
+        bytes_read = [each >> 8 for each in self._columns_at.values()]
+        self._closed = _squares(bytes_read, along_files=self._transposed)
+        return columns
+
+    def _count_hasty_scan(self) -> None:
+        self._hasty_scans += 1
+        if self._hasty_scans == HASTY_SCANS_IN_A_ROW:
+            self._hasty_scans = 0
+            self.short_wait = min(self.short_wait + self._full_wait / WAIT_STEPS, self._full_wait)
 
 
-def _plan(selected: Sequence[Pin], read: Sequence[Pin], *, along_files: bool) -> Sweep:
-    outer, inner = (1, 8) if along_files else (8, 1)
-    return [
-        (line, [(other, 1 << (i * outer + j * inner)) for j, other in enumerate(read)])
-        for i, line in enumerate(selected)
-    ]
+def _spin(seconds: Seconds) -> None:
+    """A sleep this short can overrun a hundredfold."""
+    end = perf_counter() + seconds
+    while perf_counter() < end:
+        pass
+
+
+def _squares(lines: Sequence[int], *, along_files: bool) -> Squares:
+    """From a byte for each rank, or for each file."""
+    if not along_files:
+        return int.from_bytes(lines, "little")
+    squares = 0
+    for file, ranks in enumerate(lines):
+        for rank in range(8):
+            if ranks >> rank & 1:
+                squares |= 1 << (8 * rank + file)
+    return squares

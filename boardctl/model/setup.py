@@ -63,9 +63,7 @@ class Setup(Struct, frozen=True):
         board = _board(variant, board.fen())
         if status := board.status():
             flaw = next((words for bit, words in _FLAWS.items() if status & bit), None)
-            raise InvalidInputError(
-                f"in that position {flaw or 'the rules are broken'}"
-            )
+            raise InvalidInputError(f"in that position {flaw or 'the rules are broken'}")
         if board.is_game_over():
             raise InvalidInputError("in that position the game is already over")
         number = chess.BaseBoard(board.board_fen()).chess960_pos()

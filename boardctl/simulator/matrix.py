@@ -17,8 +17,9 @@ from typing import Any
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
+from boardctl.devices.pins.gpiozero_lines import GpiozeroLines
 from boardctl.model.events import START_SQUARES, PinEvent, Press, Scan, Seconds, Squares
-from boardctl.settings import Wiring
+from boardctl.settings import Settings, Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 
 BUTTON_CONTACTS = {"a": 1 << 64, "b": 1 << 65}  # above the 64 reeds, in the same bit set
@@ -145,6 +146,9 @@ class SimulatedMatrix:
             button = self.factory.pin(number, pin_class=_ButtonPin)
             button.contact = BUTTON_CONTACTS[end]
             button.level_when_down = wiring.buttons_active == "high"
+
+    def lines(self, settings: Settings) -> GpiozeroLines:
+        return GpiozeroLines(self.factory, settings)
 
     def apply(self, event: PinEvent) -> None:
         """Puts the pieces on a Scan's squares, or moves a button: now, whatever its time says."""

@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from boardctl.core.inputs import Input, Stop, TimedCommand
-from boardctl.devices.scanner import Scanner
+from boardctl.devices.scanner import SCAN_PERIOD, Scanner
 from boardctl.model.events import ENDS, PinEvent, Press, Release, Scan, Seconds
-from boardctl.settings import Wiring
+from boardctl.settings import Settings, Wiring
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.matrix import SimulatedMatrix
 
-SCAN_PERIOD: Seconds = 1 / 250
 LINGER: Seconds = 3.0
 
 
@@ -24,7 +23,7 @@ class Rig:
         self._scans = 0
         self._busy_until = self._defects.bounce + SCAN_PERIOD
         self._matrix = SimulatedMatrix(wiring, self._defects, lambda: self.now)
-        self.scanner = Scanner(wiring, self._matrix.factory)
+        self.scanner = Scanner(wiring, self._matrix.lines(Settings(wiring)))
         self._seen: tuple[int | None, bool, bool] = (None, False, False)
 
     def apply(self, event: PinEvent) -> Iterator[PinEvent]:

@@ -31,11 +31,11 @@ class _Buttons(Struct, forbid_unknown_fields=True):
 def routes(site: Site) -> list[Route]:
     if not site.board.simulated:
         return []
-    scanning, oled = site.board.scanning, site.board.oled
+    simulator, oled = site.board.simulator, site.board.oled
     moved = _Pieces("")
 
     def describe() -> Json:
-        pieces = f"{scanning.pieces:016x}"
+        pieces = f"{simulator.pieces:016x}"
         return {
             "pieces": pieces,
             "by": moved.by if moved.pieces.lower() == pieces else "",
@@ -54,14 +54,14 @@ def routes(site: Site) -> list[Route]:
     async def move_pieces(request: Request) -> Response:
         nonlocal moved
         moved = await body_of(request, _Pieces)
-        scanning.simulate(Scan(time.monotonic(), int(moved.pieces, 16)))
+        simulator.apply(Scan(time.monotonic(), int(moved.pieces, 16)))
         return answer({})
 
     async def move_buttons(request: Request) -> Response:
         buttons = await body_of(request, _Buttons)
         for kind, ends in ((Press, buttons.down), (Release, buttons.up)):
             for end in sorted(ends):
-                scanning.simulate(kind(time.monotonic(), end))
+                simulator.apply(kind(time.monotonic(), end))
         return answer({})
 
     return [

@@ -13,7 +13,7 @@ from boardctl import paths
 from boardctl.core import commands as do
 from boardctl.daemon.board import running_board
 from boardctl.settings import Settings
-from boardctl.simulator.defects import Defects
+from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.store import Store
 from tests.daemon.kills import killed_and_restarted, losses
@@ -110,13 +110,13 @@ def test_a_disk_that_is_read_only_from_the_start(daemon, small_disk):
     async def play(board, moves):
         hands = Daemon(small_disk)
         hands.send = lambda kind, value: loop.call_soon_threadsafe(
-            board.scanning.simulate, kind(0, value)
+            board.simulator.apply, kind(0, value)
         )
         loop = asyncio.get_running_loop()
         await asyncio.to_thread(Hands.play, hands, moves)
 
     async def evening():
-        async with running_board(Settings(), small_disk, Defects()) as board:
+        async with running_board(Settings(), small_disk, SimulatedPins()) as board:
             await play(board, "e4")
             await board.runner.command(do.GiveWin(0))
             await asyncio.to_thread(

@@ -18,6 +18,7 @@ from boardctl.daemon.board import running_board
 from boardctl.model.events import Scan
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
+from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage import traces
 from tests.support import OPENING, Daemon, Table, eventually
 
@@ -54,7 +55,8 @@ def test_systemd_hears_of_readiness_scans_and_stopping(daemon, monkeypatch):
         with pytest.raises(TimeoutError):
             for _ in range(30):  # those already on their way
                 systemd.recv(99)
-        os.kill(scanner_of(daemon), signal.SIGCONT)
+        systemd.settimeout(30)
+        assert systemd.recv(99) == b"WATCHDOG=1"  # from the scanner that took its place
 
         daemon.play("e4")
         assert daemon.stop() == 0
@@ -79,7 +81,9 @@ def test_a_scanner_that_dies_pauses_the_clock_and_is_replaced(daemon):
 
 def test_a_gpio_error_is_shown_and_scanning_comes_back(tmp_path):
     async def troubles():
-        async with running_board(Settings(), tmp_path, Defects(gpio_error_after=2)) as board:
+        async with running_board(
+            Settings(), tmp_path, SimulatedPins(Defects(gpio_error_after=2))
+        ) as board:
             told = asyncio.Queue()
             board.runner.listen(lambda: told.put_nowait(board.runner.notices.scanner))
             async with asyncio.timeout(60):
@@ -176,9 +180,9 @@ def test_the_oldest_traces_make_room(tmp_path, monkeypatch):
 
 def test_a_bug_in_the_core_stops_the_daemon_and_leaves_the_trace(tmp_path, monkeypatch):
     async def run():
-        async with running_board(Settings(), tmp_path, Defects(bounce=0)) as board:
+        async with running_board(Settings(), tmp_path, SimulatedPins(Defects(bounce=0))) as board:
             monkeypatch.setattr("boardctl.core.referee.Referee.scan", lambda *_: 1 / 0)
-            board.scanning.simulate(Scan(0, 0xBAD))
+            board.simulator.apply(Scan(0, 0xBAD))
             await asyncio.wait_for(board.stop.wait(), 30)
 
     with pytest.raises(ZeroDivisionError):

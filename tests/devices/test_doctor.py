@@ -2,9 +2,13 @@
 
 import asyncio
 import json
+import os
 import random
+import re
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import chess
 import pytest
@@ -13,16 +17,19 @@ from boardctl import paths
 from boardctl.cli.client import ask
 from boardctl.daemon.board import running_board
 from boardctl.devices.diagnostics import system
+from boardctl.devices.diagnostics.scan_rate import check_scan_rate
 from boardctl.devices.diagnostics.switches import MIDDLE_SQUARES
+from boardctl.devices.scan_process.protocol import Heartbeat
 from boardctl.model.events import START_SQUARES
 from boardctl.settings import Display, Settings, Wiring
 from boardctl.simulator.defects import Defects
+from boardctl.simulator.pins import SimulatedPins
 from tests.support import Daemon, boardctl, eventually
 
 
 def beside_a_daemon(data, defects, visit):
     async def serve():
-        async with running_board(Settings(), data, defects) as board:
+        async with running_board(Settings(), data, SimulatedPins(defects)) as board:
             return await asyncio.to_thread(visit, Daemon(data), board)
 
     return asyncio.run(serve())
@@ -180,3 +187,62 @@ def test_faults_can_be_built_in_from_the_command_line(daemon):
     daemon.start("--fault", "broken-column=2", "--fault", "stuck=e5", "--fault", "stuck-button=a")
     report = daemon.cli("doctor").stdout
     assert all(text in report for text in ("column: file b", "Stuck: e5", "Button a is held down"))
+
+
+def test_pieces_left_out_of_place_are_not_called_bad_switches(daemon):
+    def findings():
+        return json.loads(daemon.cli("doctor", "--json").stdout)
+
+    daemon.start().play("e4 e5")
+    daemon.cli("result", "1-0")
+    daemon.lift("a2")
+    found = [(f["text"], bool(f["fix"])) for f in findings() if f["subject"] == "switches"]
+    assert found == [("Not as set up, so untested: a2 e2 e4 e5 e7", False)]
+
+    daemon.stop()
+    daemon.start("--fault", "dead=b8", "--fault", "stuck=e4")  # as if 1.e4 still stood there
+    assert [f["text"] for f in findings() if f["subject"] == "switches" and f["fix"]] == [
+        "Dead: b8"
+    ]
+
+
+def test_it_reports_the_scan_rate_and_a_scanner_that_falls_behind(tmp_path):
+    def visit(hands, board):
+        def scanner():
+            return next(f for f in ask(hands.data, "examine") if f["subject"] == "scanner")
+
+        first = scanner()
+        process = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()[-1]
+        os.kill(int(process), signal.SIGSTOP)
+        hands.wait(0.3)
+        os.kill(int(process), signal.SIGCONT)
+        return first, scanner()
+
+    first, second = beside_a_daemon(tmp_path, Defects(), visit)
+    assert re.search(r"\d+ scans a second, longest gap \d+ ms", first["text"])
+    assert second["text"].startswith("Cannot keep up") and second["fix"]
+    assert int(second["text"].split()[-2]) >= 300
+
+
+@pytest.mark.parametrize(
+    ("scans", "wiring", "advice"),
+    [
+        (250, Wiring(), None),
+        (120, Wiring(), "other programs"),
+        (120, Wiring(backend="lgpio"), 'backend = "auto"'),
+        (180, Wiring(settle_microseconds=400), "settle_microseconds"),
+    ],
+)
+def test_a_slow_scan_gets_advice_that_fits(scans, wiring, advice):
+    beat = Heartbeat(0, scans, {1000 // scans: scans}, longest_gap=0.009, gaps_total=1.0)
+    finding = check_scan_rate([beat, beat], wiring)
+    assert f"{scans} scans a second, longest gap 9 ms" in finding.text
+    assert advice in finding.fix if advice else finding.fix is None
+
+
+def test_it_says_when_there_is_no_date(tmp_path):
+    def visit(hands, board):
+        return next(f for f in ask(hands.data, "examine") if f["subject"] == "date")
+
+    assert beside_a_daemon(tmp_path, Defects(), visit)["fix"] is None
+    assert "paired phone" in system.check_date(None).fix

@@ -1,18 +1,19 @@
-"""The scanner on gpiozero's real factories, over stand-ins for lgpio and RPi.GPIO."""
+"""The scanner on each back end, over stand-ins for the kernel, lgpio and RPi.GPIO."""
 
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import pytest
-from gpiozero import PinUnknownPi
-from gpiozero.pins import local
+from msgspec.structs import replace
 
-from boardctl.devices.buzzer import Buzzer
-from boardctl.devices.pins import claim_input, open_pins
+from boardctl.devices.buzzer import PATTERNS, Buzzer
+from boardctl.devices.pins import header
+from boardctl.devices.pins.backends import open_lines
 from boardctl.devices.scanner import Scanner
 from boardctl.errors import BoardctlError
 from boardctl.model.events import START_SQUARES, Press, Scan
-from boardctl.settings import Wiring
+from boardctl.settings import Settings, Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 from boardctl.simulator.matrix import SimulatedMatrix
 from tests.stand_ins.pi import MODELS, Pi
@@ -20,8 +21,8 @@ from tests.stand_ins.pi import MODELS, Pi
 pytestmark = pytest.mark.filterwarnings("error")
 
 WIRING = Wiring(settle_microseconds=0)
-BACKENDS = ["lgpio", "rpigpio"]
-SUPPORTED = [(model, "lgpio") for model in MODELS]
+BACKENDS = ["auto", "gpiod", "lgpio", "rpigpio"]
+SUPPORTED = [(model, backend) for model in MODELS for backend in ("gpiod", "lgpio")]
 SUPPORTED += [(model, "rpigpio") for model in MODELS if not model.startswith("5")]
 
 
@@ -35,9 +36,13 @@ def boot(monkeypatch, tmp_path):
     return booted
 
 
+def opened(backend="auto", wiring=WIRING):
+    return closing(open_lines(Settings(replace(wiring, backend=backend))))
+
+
 def refusal(backend="auto"):
     with pytest.raises(BoardctlError) as caught:
-        open_pins(backend)
+        opened(backend)
     message = str(caught.value)
     assert "\n" not in message
     assert "`boardctl run --simulate`" in message
@@ -50,8 +55,8 @@ def refusal(backend="auto"):
 def test_reads_pieces_and_buttons(boot, model, backend, level):
     wiring = Wiring(active=level, buttons_active=level, settle_microseconds=0)
     pi = boot(model, wiring)
-    with open_pins(backend) as factory:
-        scanner = Scanner(wiring, factory)
+    with opened(backend, wiring) as lines:
+        scanner = Scanner(wiring, lines)
         assert scanner.scan() == (START_SQUARES, False, False)
         pieces = Random(model).getrandbits(64)
         pi.matrix.apply(Scan(0, pieces))
@@ -62,8 +67,8 @@ def test_reads_pieces_and_buttons(boot, model, backend, level):
 @pytest.mark.parametrize("backend", BACKENDS)
 def test_a_reversed_scan_leaves_the_next_scan_right(boot, backend):
     boot(defects=Defects(reversed_diodes=1 << 3))
-    with open_pins(backend) as factory:
-        scanner = Scanner(WIRING, factory)
+    with opened(backend, WIRING) as lines:
+        scanner = Scanner(WIRING, lines)
         for _ in range(2):
             assert scanner.scan()[0] == START_SQUARES & ~(1 << 3)
             assert scanner.scan_reversed() == 1 << 3
@@ -74,34 +79,58 @@ def test_a_reversed_scan_leaves_the_next_scan_right(boot, backend):
 def test_never_shorts_a_board_without_diodes(boot, backend, level):
     wiring = Wiring(active=level, settle_microseconds=0)
     pi = boot(wiring=wiring, defects=Defects(missing_diodes=ALL_SQUARES))
-    with open_pins(backend) as factory:
-        scanner = Scanner(wiring, factory)
+    with opened(backend, wiring) as lines:
+        scanner = Scanner(wiring, lines)
         assert scanner.scan()[0] == scanner.scan_reversed() == START_SQUARES
-        assert pi.outputs() == set()
+        assert pi.outputs() == {18}
     assert pi.matrix.short_circuits == 0
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-def test_the_buzzer_sounds_its_pattern_and_its_pin_is_given_back(boot, backend):
+def test_the_buzzer_sounds_its_pattern_and_is_left_silent(boot, backend):
     pi = boot()
-    with open_pins(backend) as factory:
-        buzzer = Buzzer(claim_input(factory, 18, "down"))
+    with opened(backend) as lines:
+        buzzer = Buzzer(lines.sound)
         assert not pi.pin(18).state
-        buzzer.play("low", 10.0)
+        buzzer.play(PATTERNS["low"], 10.0)
         levels = []
         for now in (10.0, 10.05, 10.1, 10.15, 10.25):
             buzzer.update(now)
             levels.append(pi.pin(18).state)
         assert levels == [True, True, False, True, False]
-    assert pi.outputs() == set()
+        lines.sound(True)
+    assert pi.outputs() <= {18} and not pi.pin(18).state
 
 
-@pytest.mark.parametrize(
-    ("libraries", "chosen"), [(("lgpio", "RPi"), "LGPIOFactory"), (("RPi",), "RPiGPIOFactory")]
-)
-def test_auto_prefers_lgpio(boot, libraries, chosen):
-    boot(libraries=libraries)
-    assert type(open_pins()).__name__ == chosen
+def test_the_default_needs_neither_other_library(boot):
+    boot(libraries=())
+    with opened() as lines:
+        assert Scanner(WIRING, lines).scan()[0] == START_SQUARES
+
+
+@pytest.mark.parametrize("level", ["low", "high"])
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_no_two_lines_of_the_matrix_are_ever_outputs(boot, monkeypatch, backend, level):
+    wiring = Wiring(Wiring().rows[::-1], active=level, settle_microseconds=0)
+    pi, most = boot(wiring=wiring), []
+    drive = pi.matrix.drive
+    monkeypatch.setattr(
+        pi.matrix, "drive", lambda pin: (drive(pin), most.append(len(pi.outputs() - {18})))
+    )
+    with opened(backend, wiring) as lines:
+        scanner = Scanner(wiring, lines)
+        for sweep in (scanner.scan, scanner.scan, scanner.scan_reversed, scanner.scan):
+            sweep()
+    assert max(most) == 1
+
+
+@pytest.mark.parametrize("backend", ["gpiod", "lgpio"])
+def test_a_buzzer_left_sounding_is_silenced_even_if_the_matrix_is_busy(boot, backend):
+    pi = boot(busy={4})
+    pi.pin(18).output_with_state(True)
+    with pytest.raises(BoardctlError):
+        opened(backend)
+    assert not pi.pin(18).state
 
 
 def test_leaves_no_pipe_behind_and_stays_in_its_folder(boot, tmp_path, monkeypatch):
@@ -109,28 +138,26 @@ def test_leaves_no_pipe_behind_and_stays_in_its_folder(boot, tmp_path, monkeypat
     (here := tmp_path / "here").mkdir()
     monkeypatch.chdir(here)
     monkeypatch.setenv("LG_WD", str(here))
-    open_pins().close()
+    with opened("lgpio"):
+        pass
     assert Path.cwd() == here
     assert list(here.iterdir()) == []
 
 
-def test_off_a_pi_says_so(monkeypatch):
-    def unknown():
-        raise PinUnknownPi
-
-    monkeypatch.setattr(local, "get_pi_revision", unknown)
+def test_off_a_pi_says_so(monkeypatch, tmp_path):
+    monkeypatch.setattr(header, "DEVICES", tmp_path)
     assert "not a Raspberry Pi" in refusal()
 
 
 def test_names_the_missing_libraries(boot):
     boot(libraries=())
-    assert "apt install python3-lgpio" in refusal()
+    assert "apt install python3-lgpio" in refusal("lgpio")
     assert "pip install RPi.GPIO" in refusal("rpigpio")
 
 
-def test_a_pi_5_with_only_rpi_gpio_is_sent_to_lgpio(boot):
+def test_a_pi_5_with_rpi_gpio_is_sent_to_the_default(boot):
     boot("5, chip 15", libraries=("RPi",))
-    assert "apt install python3-lgpio" in refusal()
+    assert 'backend = "auto"' in refusal("rpigpio")
 
 
 def test_names_the_group_when_the_chip_is_forbidden(boot):
@@ -144,7 +171,8 @@ def test_will_not_guess_a_chip(boot, tmp_path):
     assert "no gpiochip" in refusal("lgpio")
 
 
-def test_names_a_pin_that_spi_holds(boot):
+@pytest.mark.parametrize("backend", ["gpiod", "lgpio"])
+def test_names_a_pin_that_spi_holds(boot, backend):
     boot(busy={7, 8})
-    with open_pins() as factory, pytest.raises(BoardctlError, match=r"GPIO 7: .*busy.*SPI"):
-        Scanner(WIRING, factory)
+    with pytest.raises(BoardctlError, match=r"GPIO 7: .*busy.*SPI"):
+        opened(backend)

@@ -4,16 +4,19 @@ from random import Random
 import pytest
 
 from boardctl.devices import scanner as scanner_module
+from boardctl.devices.pins.lines import COLUMNS
 from boardctl.devices.scanner import Scanner
 from boardctl.model.events import START_SQUARES, Press, Release, Scan
-from boardctl.settings import Wiring
+from boardctl.settings import BuzzerSettings, Settings, Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 from boardctl.simulator.matrix import SimulatedMatrix
 
 
 def board(wiring, /, **defects):
     matrix = SimulatedMatrix(wiring, Defects(bounce=0, **defects))
-    return matrix, Scanner(wiring, matrix.factory)
+    return matrix, Scanner(
+        wiring, matrix.lines(Settings(wiring, buzzer=BuzzerSettings(fitted=False)))
+    )
 
 
 @pytest.mark.parametrize("transposed", [False, True])
@@ -71,3 +74,54 @@ def test_a_gpio_error_leaves_no_row_selected():
     with pytest.raises(OSError, match="Input/output error"):
         scanner.scan()
     assert {pin.function for pin in matrix.factory.pins.values()} == {"input"}
+
+
+class SlowWires:
+    """Lines whose columns take `recovery` microseconds to come back once their row is let go."""
+
+    def __init__(self, monkeypatch, recovery):
+        wiring = Wiring()
+        self.matrix = SimulatedMatrix(wiring, Defects(bounce=0))
+        self.microseconds = self.reads = self._let_go = self._lingering = 0
+        self._lines, self._recovery = self.matrix.lines(Settings(wiring)), recovery
+        self.scanner = Scanner(wiring, self)
+        monkeypatch.setattr(scanner_module, "perf_counter", self._tick)
+
+    def _tick(self):
+        self.microseconds += 1
+        return self.microseconds / 1e6
+
+    def select(self, line):
+        self._lingering, self._let_go = self._lines.read(COLUMNS), self.microseconds
+        if not line:  # there are milliseconds until the next scan
+            self._lingering = 0
+        self._lines.select(line)
+
+    def read(self, lines):
+        self.reads += 1
+        late = self._lingering if self.microseconds - self._let_go < self._recovery else 0
+        return self._lines.read(lines) | late & lines
+
+
+@pytest.mark.parametrize("recovery", [0, 3, 20, 45])
+def test_the_wait_shrinks_to_what_the_wires_need_and_no_ghost_is_seen(monkeypatch, recovery):
+    wires, random = SlowWires(monkeypatch, recovery), Random(recovery)
+    assert {wires.scanner.scan()[0] for _ in range(100)} == {START_SQUARES}
+    wires.microseconds = wires.reads = 0
+    for _ in range(100):
+        wires.scanner.scan()
+    assert wires.reads == 100 * 9
+    assert wires.microseconds / 100 / 8 < recovery + 11
+    for _ in range(200):
+        wires.matrix.apply(Scan(0, pieces := random.getrandbits(64)))
+        assert wires.scanner.scan()[0] == pieces
+
+
+def test_a_lift_that_a_slow_column_hides_is_seen_within_a_tenth_of_a_second(monkeypatch):
+    wires, h7, h8 = SlowWires(monkeypatch, 20), 1 << 55, 1 << 63
+    # No open square follows a closed one, so nothing is learnt from this.
+    wires.matrix.apply(Scan(0, h7 | h8))
+    assert wires.scanner.scan()[0] == h7 | h8
+    wires.matrix.apply(Scan(0, h7))
+    seen = [wires.scanner.scan()[0] for _ in range(100)]
+    assert set(seen[24:]) == {h7}

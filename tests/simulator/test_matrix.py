@@ -2,7 +2,7 @@ import pytest
 
 from boardctl.devices.scanner import Scanner
 from boardctl.model.events import START_SQUARES, Scan
-from boardctl.settings import Wiring
+from boardctl.settings import Settings, Wiring
 from boardctl.simulator.defects import ALL_SQUARES, Defects
 from boardctl.simulator.matrix import SimulatedMatrix
 
@@ -19,7 +19,7 @@ class Bench:
     def __init__(self, **defects):
         self.now = 0.0
         self.matrix = SimulatedMatrix(WIRING, Defects(**defects), lambda: self.now)
-        self.scanner = Scanner(WIRING, self.matrix.factory)
+        self.scanner = Scanner(WIRING, self.matrix.lines(Settings(WIRING)))
 
     def watch(self, count, every=0.004):
         seen = []

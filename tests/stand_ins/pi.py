@@ -1,21 +1,19 @@
-"""A pretend Raspberry Pi, so that gpiozero's real lgpio and RPi.GPIO factories can run.
+"""A pretend Raspberry Pi, so that each back end can run, with gpiozero's real factories.
 
-The stand-ins in modules/ take the place of those two libraries. They drive the pins of a
+The stand-ins in modules/ take the place of lgpio and RPi.GPIO. They drive the pins of a
 simulated matrix, which they find in `current`.
 """
 
-import errno
-import fcntl
-import os
-import struct
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import gpiod
 from gpiozero.pins import local
 
-from boardctl.devices import pins
+from boardctl.devices.pins import gpiod_lines, header
 from boardctl.simulator.matrix import SimulatedMatrix
+from tests.stand_ins import gpio_device
 
 MODULES = Path(__file__).parent / "modules"
 IMPORTED = ("lgpio", "RPi", "RPi.GPIO", "gpiozero.pins.lgpio", "gpiozero.pins.rpigpio")
@@ -63,10 +61,11 @@ class Pi:
             self.pin(number).pull = "up" if number <= 8 else "down"
         devices.mkdir()
         for number in self.chips:
-            (devices / f"gpiochip{number}").write_text(str(number))
+            (devices / f"gpiochip{number}").touch()
         patch.setattr(sys.modules[__name__], "current", self)
-        patch.setattr(pins, "DEVICES", devices)
-        patch.setattr(fcntl, "ioctl", self._ioctl)
+        patch.setattr(header, "DEVICES", devices)
+        patch.setattr(gpiod, "Chip", lambda path: gpio_device.Chip(self, path))
+        patch.setattr(gpiod_lines, "ioctl", gpio_device.Request.ioctl)
         patch.setattr(local, "get_pi_revision", lambda: MODELS[self.model][0])
         patch.setattr(local.LocalPiFactory, "pins", {})
         patch.setattr(sys, "path", [str(MODULES), *sys.path])
@@ -74,13 +73,3 @@ class Pi:
             patch.setitem(sys.modules, name, None)  # hides it, and has it forgotten afterwards
             if name.startswith(("gpiozero", *self.libraries)):
                 del sys.modules[name]
-
-    def _ioctl(self, device, request, buffer):
-        layout = struct.Struct("32s32sI")
-        read_chip_info = 2 << 30 | layout.size << 16 | 0xB4 << 8 | 0x01  # _IOR in <linux/gpio.h>
-        if request != read_chip_info or len(buffer) != layout.size:
-            raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
-        if not self.permitted:  # really it is open() that refuses, but not when tests run as root
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-        number = int(device.read())
-        return layout.pack(f"gpiochip{number}".encode(), self.chips[number].encode(), 54)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from boardctl import paths
-from boardctl.daemon.scan_process import HEARTBEAT_PERIOD, NICENESS
+from boardctl.devices.scan_process.loop import HEARTBEAT_PERIOD, NICENESS
 
 FOLDER = Path(__file__).parents[2] / "systemd"
 UNIT = FOLDER / "boardctl.service"

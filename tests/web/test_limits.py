@@ -8,7 +8,7 @@ import pytest
 
 from boardctl.daemon.board import running_board
 from boardctl.settings import Settings, Web
-from boardctl.simulator.defects import Defects
+from boardctl.simulator.pins import SimulatedPins
 from boardctl.web import server
 from boardctl.web.page import serving_page
 from tests.web.stored import record, store
@@ -18,7 +18,7 @@ def beside_a_page(data, scenario):
     async def run():
         async with (
             asyncio.timeout(60),
-            running_board(Settings(), data, Defects()) as board,
+            running_board(Settings(), data, SimulatedPins()) as board,
             serving_page(board, Web(port=0)) as site,
         ):
             await site.settled.wait()

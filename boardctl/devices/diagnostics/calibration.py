@@ -5,7 +5,6 @@ file. One square off the diagonal then tells whether the rows run along the rank
 """
 
 import logging
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +13,7 @@ import msgspec
 from msgspec.structs import replace
 
 from boardctl.errors import BoardctlError
+from boardctl.files import write_atomically
 from boardctl.model.events import End
 from boardctl.settings import Settings, Wiring
 
@@ -54,13 +54,8 @@ def learnt(wiring: Wiring, seen: Sequence[chess.Square], first_rank_button: End)
 
 
 def save(path: Path, settings: Wiring, wiring: Wiring) -> None:
-    draft = path.with_suffix(".new")
     try:
-        with draft.open("wb") as file:
-            file.write(msgspec.json.encode(_Saved(settings, wiring)))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_atomically(path, msgspec.json.encode(_Saved(settings, wiring)))
     except OSError as error:
         raise BoardctlError(f"cannot save {path}: {error.strerror}") from None
 

@@ -20,7 +20,7 @@ _STUCK = "Take any magnet away. If it stays closed, look for a solder bridge or 
 _DEAD = (
     "Centre the piece. If it stays open, check that square's solder joints, then replace the reed."
 )
-_CHATTER = "Resolder that square, and check that the reed sits 8 to 9 mm off centre."
+_CHATTER = "Resolder that square, and check that its reed sits as the build guide shows."
 
 
 @dataclass(slots=True)
@@ -30,11 +30,18 @@ class Watch:
     closed: Squares
     pieces: Squares | None = None
     backwards: Squares = 0  # conducted against the diodes
+    unsure: Squares = 0  # where a piece may or may not have been, whatever `pieces` says
     changes: Counter[chess.Square] = field(default_factory=Counter)
 
     def see(self, closed: Squares) -> None:
         self.changes.update(chess.SquareSet(closed ^ self.closed))
         self.closed = closed
+
+    def see_backwards(self, conducting: Squares) -> None:
+        self.backwards = conducting
+
+    def assume_set_up(self, except_on: Squares) -> None:
+        self.pieces, self.unsure = START_SQUARES, except_on
 
     @property
     def chattering(self) -> Squares:
@@ -48,15 +55,16 @@ class Watch:
 
 def judge(watches: Sequence[Watch], wiring: Wiring, remembered: Faults) -> list[Finding]:
     chattering, dead, stuck = remembered.chattering, remembered.dead, remembered.stuck
-    no_diode = reversed_diode = tried = 0
+    no_diode = reversed_diode = tried = out_of_place = 0
     for watch in watches:
         chattering |= watch.chattering
         no_diode |= watch.backwards & watch.closed
         reversed_diode |= watch.backwards & ~watch.closed
         if watch.pieces is not None:
-            tried |= watch.pieces
-            dead |= watch.pieces & ~watch.closed & ~watch.backwards
-            stuck |= watch.closed & ~watch.pieces
+            tried |= watch.pieces & ~watch.unsure
+            dead |= watch.pieces & ~watch.closed & ~watch.backwards & ~watch.unsure
+            stuck |= watch.closed & ~watch.pieces & ~watch.unsure
+            out_of_place |= (watch.pieces ^ watch.closed) & watch.unsure
     dead, stuck = dead & ~chattering, stuck & ~chattering
     findings = list(_diodes(no_diode & ~chattering, reversed_diode & ~chattering, wiring))
     if min(dead.bit_count(), stuck.bit_count()) >= MISWIRED_FROM:
@@ -76,6 +84,8 @@ def judge(watches: Sequence[Watch], wiring: Wiring, remembered: Faults) -> list[
     ):
         if squares:
             findings.append(Finding("switches", f"{kind}: {_listed(squares)}", fix))
+    if out_of_place := out_of_place & ~(dead | stuck | chattering):
+        findings.append(Finding("switches", f"Not as set up, so untested: {_listed(out_of_place)}"))
     if tried == chess.BB_ALL:
         return findings or [Finding("switches", "All 64 switches and diodes work")]
     return findings or [Finding("switches", "No fault seen; --switches tests all 64")]

@@ -55,6 +55,13 @@ def check_display(display: Display, error: Exception | None) -> Finding:
     return Finding("display", f"No display at {display.address:#x}", fix)
 
 
+def check_date(date: str | None) -> Finding:
+    if date:
+        return Finding("date", f"Games are dated {date}")
+    fix = "Join a network, or open the page on a paired phone. Play works without."
+    return Finding("date", "No date for the games", fix)
+
+
 def check_disk(data: Path, trouble: str | None) -> Iterator[Finding]:
     folder = next(path for path in (data, *data.parents) if path.exists())
     free = shutil.disk_usage(folder).free

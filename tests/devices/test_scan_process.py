@@ -10,20 +10,24 @@ import sys
 import time
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 import pytest
 
-from boardctl.daemon import scan_process
-from boardctl.daemon import scan_protocol as protocol
-from boardctl.daemon.scan_link import Heartbeat, ScanLink
-from boardctl.daemon.scan_process import PERIOD, ScanLoop, Stagehand, next_slot
-from boardctl.devices.buzzer import PATTERNS, Buzzer
-from boardctl.devices.scanner import Scanner
+from boardctl.core.effects import Tone
+from boardctl.devices.buzzer import PATTERNS
+from boardctl.devices.scan_process import loop, protocol
+from boardctl.devices.scan_process.link import RealPins
+from boardctl.devices.scan_process.loop import next_slot
+from boardctl.devices.scan_process.protocol import Heartbeat
+from boardctl.devices.scanner import SCAN_PERIOD
 from boardctl.errors import BoardctlError
 from boardctl.model.events import START_SQUARES, Press, Release, Scan
 from boardctl.settings import Settings, Wiring
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.matrix import SimulatedMatrix
+from boardctl.simulator.pins import MoveButton, SimulatedPins
+from boardctl.simulator.scan_process import SimulatedScanLoop
 
 PATIENCE = 60  # seconds; only a failing test waits this long
 STILL = Defects(bounce=0)
@@ -39,9 +43,8 @@ class Bench:
         self.matrix = SimulatedMatrix(wiring, STILL, lambda: self.now)
         self.buzzer_pin = self.matrix.factory.pin(18)
         self.reader = protocol.Channel(ours, protocol.Report)
-        self.writer = protocol.Channel(theirs, protocol.Order)
-        scanner = Scanner(wiring, self.matrix.factory)
-        self.loop = ScanLoop(self.writer, scanner, Buzzer(self.buzzer_pin), Stagehand(self.matrix))
+        self.writer = protocol.Channel(theirs, protocol.Request)
+        self.loop = SimulatedScanLoop(self.writer, Settings(wiring), self.matrix)
 
     def step(self):
         self.now += self.loop.step(self.now)
@@ -65,20 +68,24 @@ def bench():
     theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
     with ours, theirs:
         bench = Bench(ours, theirs)
-        bench.run(0.1, protocol.Change)
+        bench.run(0.1, protocol.ContactsChanged)
         yield bench
 
 
 def test_lateness_does_not_add_up():
     random, slot = Random(1), 0.0
     for _ in range(250 * 60):
-        slot = next_slot(slot, slot + random.uniform(0, 0.0019), PERIOD)
+        slot = next_slot(slot, slot + random.uniform(0, 0.0019), SCAN_PERIOD)
     assert slot == pytest.approx(60)
 
 
 @pytest.mark.parametrize("late", [0.0039, 0.004, 0.0401, 3600])
 def test_missed_scans_are_not_made_good(late):
-    assert 0.49 * PERIOD < next_slot(5.0, 5.0 + late, PERIOD) - (5.0 + late) < 1.51 * PERIOD
+    assert (
+        0.49 * SCAN_PERIOD
+        < next_slot(5.0, 5.0 + late, SCAN_PERIOD) - (5.0 + late)
+        < 1.51 * SCAN_PERIOD
+    )
 
 
 def test_heartbeats_count_scans_and_gaps(bench):
@@ -93,17 +100,17 @@ def test_heartbeats_count_scans_and_gaps(bench):
 def test_a_stalled_reader_loses_nothing(bench):
     bench.move_unread(range(3000))
     assert bench.writer.backlog
-    changes = bench.run(1, protocol.Change)
+    changes = bench.run(1, protocol.ContactsChanged)
     assert [change.closed for change in changes] == list(range(3000))
-    assert changes[-1].time - changes[0].time == pytest.approx(2999 * PERIOD)
+    assert changes[-1].time - changes[0].time == pytest.approx(2999 * SCAN_PERIOD)
 
 
 def test_a_full_backlog_stops_growing_and_still_ends_on_the_truth(bench, monkeypatch):
-    monkeypatch.setattr(scan_process, "MAX_BACKLOG_BYTES", 1000)
+    monkeypatch.setattr(loop, "MAX_BACKLOG_BYTES", 1000)
     bench.move_unread(range(500))
     assert len(bench.writer.backlog) < 1100
     reports = bench.run(2, object)
-    changes = [report.closed for report in reports if isinstance(report, protocol.Change)]
+    changes = [report.closed for report in reports if isinstance(report, protocol.ContactsChanged)]
     assert changes[-1] == 499
     assert sum(beat.merged for beat in reports if isinstance(beat, Heartbeat)) == 500 - len(changes)
 
@@ -111,38 +118,38 @@ def test_a_full_backlog_stops_growing_and_still_ends_on_the_truth(bench, monkeyp
 @pytest.mark.parametrize("phase", [0.0, 0.04])
 @pytest.mark.parametrize(("event", "lasts"), [(Scan(0, 1), 0.081), (Press(0, "a"), 0.041)])
 def test_dozing_is_slow_until_the_first_change(bench, event, lasts, phase):
-    bench.loop.obey(protocol.Doze(True), bench.now)
+    bench.loop.handle(protocol.ScanSlowly(True), bench.now)
     beat = bench.run(2 + phase, Heartbeat)[-1]
     assert beat.dozing and 12 <= beat.scans <= 13 and beat.gaps == {}
     bench.matrix.apply(event)
-    assert len(bench.run(lasts, protocol.Change)) == 1
+    assert len(bench.run(lasts, protocol.ContactsChanged)) == 1
     beat = bench.run(2, Heartbeat)[-1]
     assert not beat.dozing and beat.scans == pytest.approx(250, abs=1)
 
 
 def test_simulated_moves_that_arrive_together_keep_their_spacing(bench):
-    bench.loop.obey(protocol.MoveButton(7.0, "a", True), bench.now)
-    bench.loop.obey(protocol.MoveButton(7.08, "a", False), bench.now)
-    press, release = bench.run(1, protocol.Change)
+    bench.loop.handle(MoveButton(7.0, "a", True), bench.now)
+    bench.loop.handle(MoveButton(7.08, "a", False), bench.now)
+    press, release = bench.run(1, protocol.ContactsChanged)
     assert press.button_a and not release.button_a
-    assert release.time - press.time == pytest.approx(0.08, abs=1.01 * PERIOD)
+    assert release.time - press.time == pytest.approx(0.08, abs=1.01 * SCAN_PERIOD)
 
 
-@pytest.mark.parametrize("pattern", PATTERNS)
-def test_a_beep_plays_between_scans(bench, pattern):
-    bench.loop.obey(protocol.Beep(pattern), bench.now)
+@pytest.mark.parametrize("tone", get_args(Tone))
+def test_a_beep_plays_between_scans(bench, tone):
+    bench.loop.handle(protocol.Beep(PATTERNS[tone]), bench.now)
     levels = [bench.step() or bench.buzzer_pin.state for _ in range(500)]
-    lengths = [len(list(run)) * PERIOD for _, run in itertools.groupby(levels)]
+    lengths = [len(list(run)) * SCAN_PERIOD for _, run in itertools.groupby(levels)]
     assert levels[0] and not levels[-1]
-    assert lengths[:-1] == pytest.approx(PATTERNS[pattern], abs=1.01 * PERIOD)
+    assert lengths[:-1] == pytest.approx(PATTERNS[tone], abs=1.01 * SCAN_PERIOD)
 
 
 @pytest.fixture
 def start():
     links = []
 
-    def started(*arguments):
-        links.append(ScanLink(Settings(), *arguments))
+    def started(pins):
+        links.append(pins.start_scanner(Settings()))
         return stream(links[-1]), links[-1]
 
     yield started
@@ -174,60 +181,62 @@ def python(code):
 
 def test_reports_pieces_buttons_and_heartbeats(start):
     before = time.monotonic()
-    events, link = start(Defects(bounce=0, missing_diodes=1, stuck_buttons=("b",)), 0xFF)
-    link.watch_diodes(True)
-    link.beep("low")
-    link.simulate(Scan(0, 3))
+    pins = SimulatedPins(Defects(bounce=0, missing_diodes=1, stuck_buttons=("b",)))
+    pins.apply(Scan(0, 0xFF))
+    events, link = start(pins)
+    link.send(protocol.WatchDiodes(True))
+    link.send(protocol.Beep(PATTERNS["low"]))
+    pins.apply(Scan(0, 3))
     scan = next(events)
     assert scan == Scan(scan.time, 0xFF) and before < scan.time < time.monotonic()
     assert next(events) == Press(scan.time, "b")
     assert first(events, Scan).closed == 3
-    link.simulate(Press(0, "a"))
+    pins.apply(Press(0, "a"))
     assert first(events, Press).end == "a"
-    link.simulate(Release(0, "a"))
+    pins.apply(Release(0, "a"))
     assert first(events, Release).end == "a"
-    link.doze(True)
+    link.send(protocol.ScanSlowly(True))
     beat = next(event for event in events if isinstance(event, Heartbeat) and event.dozing)
     assert beat.scans > 0 and beat.conducting_backwards == 1
 
 
 def test_outlives_signals_and_ends_on_close(start):
-    events, link = start(STILL)
+    events, link = start(pins := SimulatedPins(STILL))
     os.kill(link.pid, signal.SIGINT)  # before Python has even started
     next(events)
     os.kill(link.pid, signal.SIGTERM)
-    link.simulate(Scan(0, 1))
+    pins.apply(Scan(0, 1))
     assert first(events, Scan).closed == 1
     link.close()
     assert not is_running(link.pid)
 
 
 def test_a_stopped_scanner_sends_nothing_blocks_nothing_and_can_be_closed(start, monkeypatch):
-    monkeypatch.setattr("boardctl.daemon.scan_link.EXIT_SECONDS", 0.05)
-    _, link = start(STILL)
+    monkeypatch.setattr("boardctl.devices.scan_process.link.EXIT_SECONDS", 0.05)
+    _, link = start(SimulatedPins(STILL))
     os.kill(link.pid, signal.SIGSTOP)
     os.waitid(os.P_PID, link.pid, os.WSTOPPED)
     link.read()
     for _ in range(5000):
-        link.beep("low")
+        link.send(protocol.Beep(PATTERNS["low"]))
     assert link.read() == []
     link.close()
     assert not is_running(link.pid)
 
 
 def test_a_killed_scanner_is_an_error(start):
-    events, link = start(STILL)
+    events, link = start(SimulatedPins(STILL))
     os.kill(link.pid, signal.SIGKILL)
     with pytest.raises(BoardctlError, match="signal 9"):
         list(events)
-    link.beep("flag")
+    link.send(protocol.Beep(PATTERNS["flag"]))
     with pytest.raises(BoardctlError, match="signal 9"):
         link.read()
 
 
 def test_a_gpio_error_is_raised_with_its_cause(start, capfd):
-    events, link = start(Defects(gpio_error_after=0))
-    link.doze(False)  # left unread, which makes the socket close with a reset
+    events, link = start(SimulatedPins(Defects(gpio_error_after=0)))
+    link.send(protocol.ScanSlowly(False))  # left unread, which makes the socket close with a reset
     with pytest.raises(BoardctlError, match=r"GPIO error: .*Input/output error"):
         list(events)
     assert capfd.readouterr().err == ""
@@ -236,11 +245,11 @@ def test_a_gpio_error_is_raised_with_its_cause(start, capfd):
 @pytest.mark.skipif(any(Path("/dev").glob("gpiomem*")), reason="this is a Raspberry Pi")
 def test_off_a_pi_says_how_to_simulate(start, capfd):
     with pytest.raises(BoardctlError, match=r"not a Raspberry Pi.*--simulate"):
-        list(start()[0])
+        list(start(RealPins())[0])
     assert capfd.readouterr().err == ""
 
 
-def test_runs_on_lgpio_on_a_pretend_pi_5(start, tmp_path, monkeypatch):
+def test_runs_on_a_pretend_pi_5(start, tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text(
         "import pathlib, pytest\n"
         "from boardctl.settings import Wiring\n"
@@ -249,14 +258,14 @@ def test_runs_on_lgpio_on_a_pretend_pi_5(start, tmp_path, monkeypatch):
         "pi.boot(pytest.MonkeyPatch(), pathlib.Path(__file__).parent / 'dev')\n"
     )
     monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{REPOSITORY}")
-    assert next(start()[0]).closed == START_SQUARES
+    assert next(start(RealPins())[0]).closed == START_SQUARES
 
 
 def test_ends_when_the_daemon_is_killed():
     with python(
         "import select, time\n"
-        "from boardctl.daemon.scan_link import Defects, ScanLink, Settings\n"
-        "link = ScanLink(Settings(), Defects())\n"
+        "from boardctl.simulator.pins import Settings, SimulatedPins\n"
+        "link = SimulatedPins().start_scanner(Settings())\n"
         "select.select([link], [], [])\n"
         "print(link.pid, flush=True)\n"
         f"time.sleep({PATIENCE})"
@@ -271,11 +280,19 @@ def test_ends_when_the_daemon_is_killed():
 
 
 @pytest.mark.parametrize(
-    ("module", "unwanted"),
-    [("scan_link", {"gpiozero"}), ("scan_process", {"chess", "PIL", "asyncio"})],
+    ("modules", "unwanted"),
+    [
+        (["devices.scan_process.link", "simulator.pins"], {"gpiozero"}),
+        (["simulator.scan_process"], {"chess", "PIL", "asyncio"}),
+        (
+            ["devices.scan_process.loop", "devices.scan_process.serving", "devices.pins.backends"],
+            {"chess", "PIL", "asyncio", "gpiozero", "boardctl.simulator"},
+        ),
+    ],
 )
-def test_each_side_stays_light(module, unwanted):
-    with python(f"import sys, boardctl.daemon.{module}; print(*sys.modules)") as process:
+def test_each_side_stays_light(modules, unwanted):
+    names = [f"boardctl.{module}" for module in modules]
+    with python(f"import sys, {', '.join(names)}; print(*sys.modules)") as process:
         imported = set(process.stdout.read().split())
-    assert f"boardctl.daemon.{module}" in imported
+    assert imported >= set(names)
     assert not imported & unwanted

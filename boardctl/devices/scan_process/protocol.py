@@ -7,9 +7,8 @@ import msgspec
 from msgspec import Struct
 
 from boardctl.devices.buzzer import Pattern
-from boardctl.model.events import End, Seconds, Squares
+from boardctl.model.events import Seconds, Squares
 from boardctl.settings import Settings
-from boardctl.simulator.defects import Defects
 
 GAP_BUCKETS = 101
 """Gaps between scans are counted by the millisecond. The last bucket takes 100 ms and over."""
@@ -19,17 +18,15 @@ class Message(Struct, frozen=True, tag=True, array_like=True):
     pass
 
 
-class Start(Struct, frozen=True):
-    """The process's one argument."""
+class Launch(Struct, frozen=True):
+    """The process's first argument."""
 
     parent: int
     descriptor: int
     settings: Settings
-    defects: Defects | None
-    pieces: Squares
 
 
-class Doze(Message, frozen=True):
+class ScanSlowly(Message, frozen=True):
     on: bool
 
 
@@ -41,18 +38,7 @@ class WatchDiodes(Message, frozen=True):
     on: bool
 
 
-class MovePieces(Message, frozen=True):
-    time: Seconds
-    pieces: Squares
-
-
-class MoveButton(Message, frozen=True):
-    time: Seconds
-    end: End
-    down: bool
-
-
-class Change(Message, frozen=True):
+class ContactsChanged(Message, frozen=True):
     """All the contacts, sent whenever one of them differs from before."""
 
     time: Seconds
@@ -61,13 +47,20 @@ class Change(Message, frozen=True):
     button_b: bool
 
 
+class StillScanning(Message, frozen=True):
+    """Sent several times a second, so that the daemon soon notices when scans stop."""
+
+    time: Seconds
+
+
 class Heartbeat(Message, frozen=True):
-    """Proof that scans are running. The figures cover the time since the last one."""
+    """How well the scans are going. The figures cover the time since the last one."""
 
     time: Seconds
     scans: int
     gaps: dict[int, int]  # whole milliseconds, rounded down, to a count; none while dozing
     longest_gap: Seconds
+    gaps_total: Seconds
     dozing: bool = False
     merged: int = 0  # changes that a full backlog folded into a later one
     conducting_backwards: Squares | None = None  # a reversed scan, while diodes are watched
@@ -77,8 +70,8 @@ class Failure(Message, frozen=True):
     cause: str
 
 
-Order: TypeAlias = Doze | Beep | WatchDiodes | MovePieces | MoveButton
-Report: TypeAlias = Change | Heartbeat | Failure
+Request: TypeAlias = ScanSlowly | Beep | WatchDiodes
+Report: TypeAlias = ContactsChanged | StillScanning | Heartbeat | Failure
 
 Incoming = TypeVar("Incoming")
 

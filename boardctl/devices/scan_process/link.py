@@ -5,43 +5,37 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
+from typing import Protocol
 
 import msgspec
 
-from boardctl.daemon import scan_protocol as protocol
-from boardctl.daemon.scan_protocol import Heartbeat
-from boardctl.devices.buzzer import Pattern
+from boardctl.devices.scan_process import protocol
+from boardctl.devices.scan_process.protocol import Heartbeat, StillScanning
 from boardctl.errors import BoardctlError
-from boardctl.model.events import START_SQUARES, PinEvent, Press, Release, Scan, Squares
+from boardctl.model.events import PinEvent, Press, Release, Scan
 from boardctl.settings import Settings
-from boardctl.simulator.defects import Defects
-
-__all__ = ["Heartbeat", "ScanLink"]
 
 EXIT_SECONDS = 2.0
 
 
 class ScanLink:
-    """Starts a scanner on the real pins or, given `defects`, on a simulated board with `pieces`.
+    """Starts `module` as a scanner's process.
 
     Nothing waits for the process, except to collect it once it has been closed or has died.
     """
 
-    def __init__(
-        self, settings: Settings, defects: Defects | None = None, pieces: Squares = START_SQUARES
-    ) -> None:
+    def __init__(self, module: str, settings: Settings, *arguments: bytes) -> None:
         ours, theirs = socket.socketpair()
         self._channel = protocol.Channel[protocol.Report](ours, protocol.Report)
-        self._last: protocol.Change | None = None
+        self._last: protocol.ContactsChanged | None = None
         self._failure: str | None = None
-        start = protocol.Start(os.getpid(), theirs.fileno(), settings, defects, pieces)
+        launch = msgspec.json.encode(protocol.Launch(os.getpid(), theirs.fileno(), settings))
         # The child inherits this mask, which covers it until it can ignore the signals itself.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, (signal.SIGINT, signal.SIGTERM))
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "boardctl.daemon.scan_process", msgspec.json.encode(start)],
+                [sys.executable, "-m", module, launch, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
@@ -63,7 +57,7 @@ class ScanLink:
         """Readable whenever `read` has something to return or to raise."""
         return self._channel.connection.fileno()
 
-    def read(self) -> list[PinEvent | Heartbeat]:
+    def read(self) -> list[PinEvent | StillScanning | Heartbeat]:
         """What has happened, raw and in order, beginning with a Scan.
 
         Once the scanner has failed and everything before that has been read, raises the cause.
@@ -73,41 +67,30 @@ class ScanLink:
             reports = self._channel.receive()
         except EOFError:
             raise BoardctlError(self._failure or self._cause_of_death()) from None
-        events: list[PinEvent | Heartbeat] = []
+        events: list[PinEvent | StillScanning | Heartbeat] = []
         for report in reports:
-            if isinstance(report, protocol.Change):
+            if isinstance(report, protocol.ContactsChanged):
                 events += self._differences(report)
-            elif isinstance(report, Heartbeat):
-                events.append(report)
-            else:
+            elif isinstance(report, protocol.Failure):
                 self._failure = report.cause
+            else:
+                events.append(report)
         return events
 
-    def doze(self, on: bool) -> None:
-        """Scans slowly, until told otherwise or until anything changes."""
-        self._channel.send(protocol.Doze(on))
+    def send(self, request: protocol.Message) -> None:
+        self._channel.send(request)
 
-    def beep(self, pattern: Pattern) -> None:
-        self._channel.send(protocol.Beep(pattern))
+    def kill(self) -> None:
+        """For a process that has frozen. `read` raises once it has gone."""
+        self._failure = "the scanner's process froze"
+        self._process.kill()
 
-    def watch_diodes(self, on: bool) -> None:
-        """Has each Heartbeat carry a scan made with the drive reversed."""
-        self._channel.send(protocol.WatchDiodes(on))
-
-    def simulate(self, event: PinEvent) -> None:
-        """Moves the simulated pieces or buttons now. Real ones stay where they are."""
-        now = time.monotonic()
-        if isinstance(event, Scan):
-            self._channel.send(protocol.MovePieces(now, event.closed))
-        else:
-            self._channel.send(protocol.MoveButton(now, event.end, isinstance(event, Press)))
-
-    def close(self) -> None:
-        """Ends the process, which frees the pins. Closing twice is harmless."""
+    def close(self) -> bool:
+        """Ends the process, and says whether it tidied up its pins. Closing twice is harmless."""
         self._channel.close()
-        self._reap()
+        return self._reap() >= 0
 
-    def _differences(self, change: protocol.Change) -> Iterator[PinEvent]:
+    def _differences(self, change: protocol.ContactsChanged) -> Iterator[PinEvent]:
         last, self._last = self._last, change
         if last is None or change.closed != last.closed:
             yield Scan(change.time, change.closed)
@@ -127,3 +110,18 @@ class ScanLink:
         status = self._reap()
         how = f"signal {-status}" if status < 0 else f"exit status {status}"
         return f"the scanner's process ended unexpectedly ({how})"
+
+
+class Pins(Protocol):
+    """What a scanner can be started on."""
+
+    simulated: bool
+
+    def start_scanner(self, settings: Settings) -> ScanLink: ...
+
+
+class RealPins:
+    simulated = False
+
+    def start_scanner(self, settings: Settings) -> ScanLink:
+        return ScanLink("boardctl.devices.scan_process", settings)

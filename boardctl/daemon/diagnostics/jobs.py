@@ -1,0 +1,131 @@
+"""Starts and ends the doctor's jobs, for the terminal and for the menu. One runs at a time."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from msgspec.structs import replace
+
+from boardctl import paths
+from boardctl.core import commands as do
+from boardctl.core.effects import Effect, RunDoctor
+from boardctl.daemon.core_runner import CoreRunner
+from boardctl.daemon.diagnostics.dialogue import Dialogue
+from boardctl.daemon.diagnostics.examination import Examination
+from boardctl.daemon.diagnostics.guided_calibration import learn_wiring
+from boardctl.daemon.diagnostics.guided_check import run_switch_test
+from boardctl.daemon.diagnostics.switch_monitor import SwitchMonitor
+from boardctl.daemon.scanning import Scanning
+from boardctl.devices.diagnostics import calibration
+from boardctl.devices.diagnostics.finding import Finding
+from boardctl.devices.diagnostics.progress import Action, Job, Progress
+from boardctl.devices.display.oled import Oled
+from boardctl.errors import BoardctlError
+from boardctl.settings import Settings
+
+ABANDONED_SECONDS = 10.0
+
+
+class Diagnostics:
+    def __init__(
+        self, settings: Settings, runner: CoreRunner, scanning: Scanning, oled: Oled
+    ) -> None:
+        """`settings` are as the file has them, before any calibration."""
+        self._settings, self._runner, self._scanning = settings, runner, scanning
+        self._dialogue = Dialogue(runner, scanning)
+        self._monitor = SwitchMonitor(scanning, runner.snapshot.closed)
+        self._examination = Examination(runner, scanning, oled, self._monitor)
+        self._task: asyncio.Task[None] | None = None
+        self._abandoned: asyncio.TimerHandle | None = None
+        self._outcome: list[Finding] | None = None
+        runner.on_effect(self._carry_out)
+
+    async def examine(self) -> list[Finding]:
+        """All that can be checked without help, and without disturbing a game."""
+        return await self._examination.run()
+
+    def begin(self, job: Job) -> Progress:
+        """Pauses any game, and takes the board over for as long as `progress` is asked for."""
+        jobs = {"live": self._show_live, "switches": self._test, "calibrate": self._calibrate}
+        self._runner.tell(do.Inspect(on=True))
+        self._start(jobs[job])
+        return self.progress()
+
+    def progress(self, action: Action | None = None) -> Progress:
+        """The terminal polls this. When it stops doing so, the board goes back to the game."""
+        if self._abandoned:
+            self._abandoned.cancel()
+        if action == "leave":
+            self._leave()
+        elif self._task:
+            self._abandoned = asyncio.get_running_loop().call_later(ABANDONED_SECONDS, self._leave)
+        if action == "next":
+            self._dialogue.reply(None)
+        return Progress(
+            open=self._task is not None,
+            prompt=self._runner.notices.advice,
+            waiting=self._dialogue.waiting,
+            closed=self._monitor.closed,
+            buttons=tuple(sorted(self._scanning.buttons_down)),
+            findings=self._outcome,
+        )
+
+    def close(self) -> None:
+        task, self._task = self._task, None
+        for each in (task, self._abandoned):
+            if each:
+                each.cancel()
+        self._dialogue.say("")
+
+    def _leave(self) -> None:
+        self._runner.tell(do.Inspect(on=False))
+
+    def _start(self, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        if self._task:
+            self._task.cancel()
+        self._task, self._outcome = asyncio.create_task(job()), None
+
+    def _carry_out(self, effect: Effect) -> None:
+        if not isinstance(effect, RunDoctor):
+            return
+        if not effect.on:
+            self.close()
+        elif self._task is None:
+            self._start(self._from_the_menu)
+
+    async def _from_the_menu(self) -> None:
+        self._dialogue.say("Checking. Hands off.")
+        await self._page_through(await self.examine())
+        await self._test()
+        await self._page_through(self._outcome or [])
+        await self._show_live()
+
+    async def _page_through(self, findings: list[Finding]) -> None:
+        for finding in findings:
+            if finding.fix:
+                await self._dialogue.ask(f"{finding.text}. Tap for the cure.")
+                await self._dialogue.ask(finding.fix)
+        if not any(finding.fix for finding in findings):
+            await self._dialogue.ask("All is well. Tap to go on.")
+
+    async def _show_live(self) -> None:
+        self._dialogue.say("Each block is a closed switch.")
+
+    async def _test(self) -> None:
+        wiring = self._scanning.settings.wiring
+        self._outcome = await run_switch_test(self._dialogue, self._monitor, wiring)
+
+    async def _calibrate(self) -> None:
+        wiring = await learn_wiring(self._dialogue, self._monitor, self._scanning.settings.wiring)
+        try:
+            calibration.save(paths.calibration(self._runner.data), self._settings.wiring, wiring)
+        except BoardctlError as error:
+            self._outcome = [Finding("wiring", "Not saved", str(error))]
+            return
+        self._scanning.restart(replace(self._settings, wiring=wiring))
+        self._dialogue.say("Saved.")
+        await self._scanning.next_heartbeat()  # so that the game resumes on scans of the new wiring
+        turned = ", transposed" if wiring.transposed else ""
+        text = f"Saved: rows {list(wiring.rows)}, columns {list(wiring.columns)}{turned}"
+        self._outcome = [Finding("wiring", text)]
+        self._runner.tell(do.Inspect(on=False, rewired=True))

@@ -1,0 +1,69 @@
+"""Watches what the switches do, with none of the tracker's filtering."""
+
+import asyncio
+
+import chess
+
+from boardctl.daemon.scanning import Scanning
+from boardctl.devices.diagnostics.switches import Watch
+from boardctl.devices.scan_process.protocol import Heartbeat, ScanSlowly, WatchDiodes
+from boardctl.model.events import PinEvent, Scan, Seconds, Squares
+
+WATCH_SECONDS: Seconds = 2.2  # long enough for two heartbeats, the second with a reversed scan
+REST_SECONDS: Seconds = 0.6  # a piece that stays this long is not just passing
+
+
+class SwitchMonitor:
+    def __init__(self, scanning: Scanning, closed: Squares) -> None:
+        self.closed = closed
+        self.ever_changed: Squares = 0  # seen both open and closed since the daemon started
+        self._scanning = scanning
+        self._watches: list[Watch] = []
+        self._moved = asyncio.Event()
+        scanning.on_event(self._hear)
+        scanning.on_heartbeat(self._hear_heartbeat)
+
+    async def watch(self, pieces: Squares | None) -> Watch:
+        watch = Watch(self.closed, pieces)
+        self._watches.append(watch)
+        try:
+            self._scanning.send(ScanSlowly(False))
+            self._scanning.send(WatchDiodes(True))
+            await asyncio.sleep(WATCH_SECONDS)
+        finally:
+            self._watches = [other for other in self._watches if other is not watch]
+            if not self._watches:
+                self._scanning.send(WatchDiodes(False))
+        return watch
+
+    async def one_new_piece(self, unusable: Squares) -> chess.Square:
+        """Waits until a single piece rests on the board, where none has stood all along."""
+        all_along = self.closed & ~unusable
+        while True:
+            standing = await self._next_rest(unusable)
+            if standing != all_along and standing.bit_count() == 1:
+                return chess.lsb(standing)
+            all_along &= standing
+
+    async def _next_rest(self, unusable: Squares) -> Squares:
+        while True:
+            standing = self.closed & ~unusable
+            try:
+                async with asyncio.timeout(REST_SECONDS):
+                    while self.closed & ~unusable == standing:
+                        self._moved.clear()
+                        await self._moved.wait()
+            except TimeoutError:
+                return standing
+
+    def _hear(self, event: PinEvent) -> None:
+        if isinstance(event, Scan):
+            self.ever_changed |= self.closed ^ event.closed
+            self.closed = event.closed
+            self._moved.set()
+            for watch in self._watches:
+                watch.see(event.closed)
+
+    def _hear_heartbeat(self, beat: Heartbeat) -> None:
+        for watch in self._watches:
+            watch.see_backwards(beat.conducting_backwards or 0)

@@ -1,0 +1,1 @@
+"""The Pi's GPIO lines, through each of the libraries that can work them."""
