@@ -13,14 +13,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from boardctl.cli.client import ask
+from boardctl.core.commands import UserCommand
+from boardctl.daemon.command_request import GiveCommand
 
 # The real daemon and the real luma driver, on a bus that takes no time. Frames are timed as they
-# leave for the bus, and the scanner's gaps are counted; `ask(data, "probe")` collects both.
+# leave for the bus, and the scanner's gaps are counted; `Probe` collects both.
 _PROBED = """
 import collections, os, time, smbus2
 from boardctl.core import core
-from boardctl.daemon import board
+from benchmarks.probe import Probe
+from boardctl.daemon import startup
 from boardctl.devices.display.oled import Oled
 from boardctl.settings import Display
 
@@ -30,9 +35,10 @@ class Bus:
     def i2c_rdwr(self, *_): pass
     def close(self): pass
 
-frames, gaps, basic = collections.deque(maxlen=2000), collections.Counter(), board._basic_handlers
+frames, gaps = collections.deque(maxlen=2000), collections.Counter()
+basic = startup.answer_requests
 
-def with_probe(running):
+def with_probe(running, *parts):
     def note(image):
         last_move = hash(image.crop((0, 52, 60, 64)).tobytes())
         frames.append((time.monotonic(), image.getpixel((0, 0)), last_move))
@@ -42,10 +48,11 @@ def with_probe(running):
         return found
     running.oled.on_frame.append(note)
     running.scanning.on_heartbeat(lambda beat: gaps.update(beat.gaps))
-    return basic(running) | {"probe": probe}
+    running.handlers.add(Probe, probe)
+    basic(running, *parts)
 
-smbus2.SMBus, board._basic_handlers = Bus, with_probe
-board.Oled = lambda _, now: Oled(Display(), now)
+smbus2.SMBus, startup.answer_requests = Bus, with_probe
+startup.Oled = lambda _, now: Oled(Display(), now)
 if seconds := os.environ.get("BLANK_AFTER"):
     machine.DIM_AFTER = machine.BLANK_AFTER = float(seconds)
 from boardctl.cli import main
@@ -76,7 +83,7 @@ class Running:
     started_in: float  # from the command to the first scan
 
     def order(self, do: str, **fields: Any) -> None:
-        ask(self.data, "command", {"do": do, **fields})
+        ask(self.data, GiveCommand(msgspec.convert({"do": do, **fields}, UserCommand)))
 
     def cpu_seconds(self) -> float:
         threads = (path for pid in self.pids for path in Path(f"/proc/{pid}/task").iterdir())

@@ -21,7 +21,10 @@ from benchmarks.harness import Pins, daemon, quantile, scratch, show
 from benchmarks.play import play
 from boardctl import paths
 from boardctl.cli.client import ask
-from boardctl.daemon.board import running_board
+from boardctl.core import commands as do
+from boardctl.daemon.command_request import GiveCommand
+from boardctl.daemon.requests import GetStatus
+from boardctl.daemon.startup import running_board
 from boardctl.settings import Settings, Web
 from boardctl.simulator.pins import SimulatedPins
 from boardctl.web.page import serving_page
@@ -94,7 +97,7 @@ def _stalled_viewer(port: int, data: Path) -> Iterator[None]:
         stalled.connect(("127.0.0.1", port))
         stalled.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
         for turn in range(300):  # enough events to fill every buffer on the way to it
-            ask(data, "command", {"do": "options", "sound": bool(turn % 2)})
+            ask(data, GiveCommand(do.SetOptions(sound=bool(turn % 2))))
         yield
 
 
@@ -136,8 +139,8 @@ def latency(exporting: bool) -> None:
         stack.callback(process.kill)
         url = ours.recv()
         port = urlsplit(url).port
-        ask(data, "command", {"do": "new-match"})
-        ask(data, "command", {"do": "clock", "time_control": "5+3"})
+        ask(data, GiveCommand(do.NewMatch()))
+        ask(data, GiveCommand(do.SetClock("5+3")))
         page = stack.enter_context(_browser(url))
         stack.enter_context(_stalled_viewer(port, data))
         viewers: list[Times] = [{} for _ in range(VIEWERS - 1 - bool(page))]
@@ -163,7 +166,7 @@ def archive(games: int) -> None:
     with scratch() as data:
         build_archive(data, games)
         with daemon(data) as running:
-            match = ask(data, "status")["match"]["id"]
+            match = ask(data, GetStatus()).match.id
             questions = {
                 "latest games": "/api/games",
                 "games of a player": "/api/games?player=zoe",

@@ -12,7 +12,9 @@ import chess
 
 from benchmarks.archive_fixture import random_moves
 from benchmarks.harness import Pins, Running, daemon, quantile, scratch, show
+from benchmarks.probe import Probe
 from boardctl.cli.client import ask
+from boardctl.daemon.requests import GetStatus
 
 NO_SETTLING = "[wiring]\nsettle_microseconds = 0\n"
 VIEWERS = 50
@@ -70,12 +72,12 @@ def responsiveness(watched: bool) -> None:
         if watched:
             stack.enter_context(viewers(running))
         time.sleep(1.5)
-        ask(data, "probe")
+        ask(data, Probe())
         landed, pressed = play(pins, 100, think=0.1, seed=1)
         for turn in range(300):
             pressed.append(pins.send(f"press {'ab'[turn % 2]}", then=0.045))
             pins.send(f"release {'ab'[turn % 2]}", then=random.uniform(0.01, 0.02))
-        probe = ask(data, "probe")
+        probe = ask(data, Probe())
         # The first move and press have no earlier frame of a game to differ from.
         moves, presses = (
             delays(landed[1:], probe["frames"], 2),
@@ -134,7 +136,7 @@ def asleep() -> None:
         show("processor time", f"{(running.cpu_seconds() - cpu) / 10:.2%} of a core")
         show("written", f"{running.bytes_written() - written} bytes")
         play(pins, 1, think=0.3, seed=4)
-        show("plies recorded of the one that woke it", str(ask(data, "status")["game"]["plies"]))
+        show("plies recorded of the one that woke it", str(ask(data, GetStatus()).game.plies))
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ from benchmarks.harness import daemon, scratch, show
 from boardctl.cli import main as boardctl
 from boardctl.core import commands as do
 from boardctl.core.inputs import TimedCommand
-from boardctl.daemon.board import running_board
+from boardctl.daemon.startup import running_board
 from boardctl.formats.pgn_reader import PgnGame
 from boardctl.formats.trace import TRACE_HEADING, trace_line
 from boardctl.model.setup import Setup

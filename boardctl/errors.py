@@ -9,6 +9,10 @@ class InvalidInputError(BoardctlError):
     """What was typed or sent cannot be understood."""
 
 
+class MalformedError(InvalidInputError):
+    """A request does not have the fields that it needs."""
+
+
 class RefusedError(BoardctlError):
     """It was understood, but cannot be done now."""
 

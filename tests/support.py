@@ -7,11 +7,13 @@ import sys
 import time
 
 import chess
+import msgspec
 from click.testing import CliRunner
 
 from boardctl.cli import main
 from boardctl.cli.client import NotRunningError, ask
 from boardctl.core.state import Options, State
+from boardctl.daemon.requests import GetStatus, Simulate
 from boardctl.daemon.traced_core import TracedCore
 from boardctl.formats.trace import read_trace
 from boardctl.model.events import OTHER_END, START_SQUARES, Press, Release, Scan
@@ -30,6 +32,10 @@ def boardctl(*arguments, stdin=None):
     return CliRunner().invoke(
         main, [str(each) for each in arguments], stdin, catch_exceptions=False
     )
+
+
+def as_json(answer):
+    return json.loads(msgspec.json.encode(answer))
 
 
 def json_lines(text):
@@ -241,14 +247,14 @@ class Daemon(Hands):
 
     @property
     def status(self):
-        return ask(self.data, "status")
+        return as_json(ask(self.data, GetStatus()))
 
     def cli(self, *arguments, **options):
         return boardctl(*arguments, "--data", self.data, **options)
 
     def send(self, kind, value):
         line = f"board {value:016x}" if kind is Scan else f"{kind.__name__.lower()} {value}"
-        ask(self.data, "simulate", line)
+        ask(self.data, Simulate(line))
 
     def wait(self, seconds):
         time.sleep(seconds)

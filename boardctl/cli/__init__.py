@@ -1,23 +1,46 @@
-"""The command line. Commands import what they need as they run, so that `status` starts quickly."""
+"""The command line. A command's module loads when it is used, so that `status` starts quickly."""
 
+from collections import UserDict
+from importlib import import_module
 from typing import Any
 
 import click
-from click.shell_completion import get_completion_class
 
 from boardctl import __version__
-from boardctl.cli import backup, doctor, phones, records, remote, run, traces
 from boardctl.cli.common import complain
 from boardctl.errors import BoardctlError
 
-SECTIONS: dict[str, list[click.Command]] = {
-    "Run the board": [run.run, run.demo],
-    "Talk to the running board": [*remote.COMMANDS, phones.phones],
-    "Read the records": [records.games, records.score, records.export],
-    "Move to another Pi": [backup.backup, backup.restore],
-    "Check the hardware": [doctor.doctor, doctor.calibrate],
-    "Work with traces": [traces.replay, traces.simulate],
+# Under each heading of the help: the modules, and the commands in them.
+SECTIONS = {
+    "Run the board": {"run": "run demo"},
+    "Talk to the running board": {
+        "status": "status",
+        "remote": "players match clock variant result undo",
+        "broadcast": "broadcast",
+        "phones": "phones",
+    },
+    "Read the records": {"records": "games score export"},
+    "Move to another Pi": {"backup": "backup restore"},
+    "Check the hardware": {"doctor": "doctor calibrate"},
+    "Work with traces": {"traces": "replay simulate"},
+    "Shell": {"completion": "completion"},
 }
+
+
+class _Commands(UserDict[str, Any]):
+    """Holds each command's module by name, and gives the command."""
+
+    def __getitem__(self, name: str) -> Any:
+        module = import_module(f"boardctl.cli.{self.data[name]}")
+        return getattr(module, name.replace("-", "_"))
+
+
+_COMMANDS = _Commands(
+    (name, module)
+    for section in SECTIONS.values()
+    for module, names in section.items()
+    for name in names.split()
+)
 
 
 class _Boardctl(click.Group):
@@ -33,33 +56,19 @@ class _Boardctl(click.Group):
         raise click.exceptions.Exit(1)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in {**SECTIONS, "Shell": [completion]}.items():
+        for title, section in SECTIONS.items():
+            names = " ".join(section.values()).split()
             with formatter.section(title):
-                formatter.write_dl([(c.name or "", c.get_short_help_str(62)) for c in commands])
+                formatter.write_dl([(n, _COMMANDS[n].get_short_help_str(62)) for n in names])
 
 
-@click.group(cls=_Boardctl, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Boardctl, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+)
 @click.version_option(__version__, prog_name="boardctl", message="%(prog)s %(version)s")
 def main() -> None:
-    """A reed-switch chess board, clock and match scorewriter.
+    """A reed-switch chess board, clock and match scorekeeper.
 
     To see it work without a board, run `boardctl demo`. The exit status is 0 for success, 1 for a
     failure and 2 for wrong usage.
     """
-
-
-@main.command()
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-def completion(shell: str) -> None:
-    """Print the script for tab completion.
-
-    For example: eval "$(boardctl completion bash)"
-    """
-    kind = get_completion_class(shell)
-    assert kind
-    click.echo(kind(main, {}, "boardctl", "_BOARDCTL_COMPLETE").source())
-
-
-for section in SECTIONS.values():
-    for command in section:
-        main.add_command(command)

@@ -1,11 +1,12 @@
 """The command line's end of the daemon's socket."""
 
-import json
 import socket
 from pathlib import Path
-from typing import Any
 
-from boardctl import paths
+import msgspec
+
+from boardctl import errors, paths
+from boardctl.daemon.requests import Answer, Reply, Request
 from boardctl.errors import BoardctlError
 
 PATIENCE_SECONDS = 15
@@ -15,14 +16,34 @@ class NotRunningError(BoardctlError):
     pass
 
 
-def ask(data: Path, question: str, argument: Any = None) -> Any:
+def ask(data: Path, request: Request[Answer]) -> Answer:
+    """Raises the error that the daemon raised."""
+    line = _exchange(data, _encoded(request))
+    try:
+        reply = msgspec.json.decode(line, type=Reply[request.answer_type()])  # type: ignore
+    except msgspec.DecodeError:
+        raise BoardctlError("the daemon is of another version; restart it") from None
+    if reply.error is not None:
+        raise getattr(errors, reply.kind or "", BoardctlError)(reply.error)
+    answer: Answer = reply.answer
+    return answer
+
+
+def _encoded(request: Request[Answer]) -> bytes:
+    try:
+        return msgspec.json.encode(request) + b"\n"
+    except UnicodeEncodeError:
+        raise errors.InvalidInputError("what was typed is not UTF-8 text") from None
+
+
+def _exchange(data: Path, question: bytes) -> bytes:
     path = paths.control_socket(data)
     try:
         with socket.socket(socket.AF_UNIX) as connection:
             connection.settimeout(PATIENCE_SECONDS)
             with paths.short_socket_address(path) as address:
                 connection.connect(address)
-            connection.sendall(json.dumps({"ask": question, "with": argument}).encode() + b"\n")
+            connection.sendall(question)
             with connection.makefile("rb") as answers:
                 line = answers.readline()
     except (FileNotFoundError, ConnectionRefusedError):
@@ -36,7 +57,4 @@ def ask(data: Path, question: str, argument: Any = None) -> Any:
         raise BoardctlError(f"the daemon does not answer on {path}: {error}") from None
     if not line.endswith(b"\n"):
         raise BoardctlError("the daemon closed the connection without an answer")
-    reply = json.loads(line)
-    if "error" in reply:
-        raise BoardctlError(reply["error"])
-    return reply["answer"]
+    return line

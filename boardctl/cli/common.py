@@ -5,9 +5,10 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TextIO, TypeVar, cast
+from typing import TextIO, TypeVar, cast
 
 import click
+import msgspec
 
 from boardctl import paths
 from boardctl.errors import BoardctlError
@@ -41,8 +42,13 @@ def complain(error: object) -> None:
     click.echo(f"boardctl: {error}", err=True)
 
 
-def print_json(value: Any) -> None:
-    sys.stdout.write(json.dumps(value) + "\n")
+def print_json(value: object) -> None:
+    sys.stdout.write(json_line(value))
+
+
+def json_line(value: object) -> str:
+    # Through json, which writes ASCII and so suits any terminal.
+    return json.dumps(msgspec.to_builtins(value)) + "\n"
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -56,14 +62,6 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
 
 def _columns(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
-
-
-def standing(match: dict[str, Any], tally: dict[str, Any] | None = None) -> str:
-    """Such as "Ben 2, Alice 1, 2 drawn", from the JSON of a match."""
-    tally = tally or match
-    scores = sorted(zip(match["players"], tally["wins"], strict=True), key=lambda pair: -pair[1])
-    others = [f"{tally[kind]} {kind}" for kind in ("drawn", "undecided") if tally[kind]]
-    return ", ".join([f"{name} {wins}" for name, wins in scores] + others)
 
 
 def with_progress(

@@ -14,10 +14,10 @@ import click
 
 from boardctl import paths
 from boardctl.cli import terminal
-from boardctl.cli.common import standing
 from boardctl.core import commands as do
-from boardctl.daemon.board import Board, running_board
+from boardctl.daemon.board import Board
 from boardctl.daemon.script_player import play_script
+from boardctl.daemon.startup import running_board
 from boardctl.formats.pgn_reader import PgnGame, read_games
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.settings import Settings, Web
@@ -46,7 +46,7 @@ async def play_demo() -> None:
                 click.echo(
                     "\n" + "".join(game_pgn(*each) for each in archive.games(Search())), nl=False
                 )
-            click.echo(standing(board.runner.status()["match"]))
+            click.echo(board.status().match.standing)
             if sys.stdin.isatty() and sys.stdout.isatty() and not board.stop.is_set():
                 await _offer_the_board(board)
 
@@ -70,9 +70,11 @@ async def _show(board: Board) -> None:
         view = board.runner.snapshot
         await asyncio.sleep(_FRAME_SECONDS)  # which also gives the OLED time to draw it
         if sys.stdout.isatty():
-            if shown != (shown := (board.oled.frame, view.fen)):
+            if shown != (board.oled.frame, view.fen):
+                shown = board.oled.frame, view.fen
                 click.echo(terminal.redrawn(_picture(board)), nl=False)
-        elif shown != (shown := view.screen) and view.screen != "menu":
+        elif view.screen not in (shown, "menu"):
+            shown = view.screen
             click.echo("\n".join(_picture(board)))
 
 

@@ -7,13 +7,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import click
 
 from boardctl import paths
 from boardctl.cli.client import NotRunningError, ask
 from boardctl.cli.common import data_option, json_option, print_json, settings_option
+from boardctl.daemon.requests import BeginJob, Examine, FollowJob, GetStatus
+from boardctl.devices.diagnostics.finding import Finding
+from boardctl.devices.diagnostics.progress import Action, Job
 from boardctl.errors import BoardctlError
 
 POLL_SECONDS = 0.05
@@ -54,7 +56,7 @@ def doctor(
             if live or switches:
                 findings = _follow(data, "switches" if switches else "live")
             else:
-                findings = ask(data, "examine")
+                findings = ask(data, Examine())
     except _NoDaemonError as error:
         findings = _without_a_daemon(str(error), settings_file, data)
     _report(findings, as_json)
@@ -83,7 +85,7 @@ def _a_daemon(data: Path, settings_file: Path | None, simulate: bool) -> Iterato
 
     def answers() -> bool:
         with suppress(NotRunningError):
-            return bool(ask(data, "status"))
+            return bool(ask(data, GetStatus()))
         return False
 
     if answers():
@@ -107,11 +109,8 @@ def _a_daemon(data: Path, settings_file: Path | None, simulate: bool) -> Iterato
             daemon.terminate()
 
 
-def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> Any:
-    import msgspec
-
+def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> list[Finding]:
     from boardctl.devices.diagnostics import system
-    from boardctl.devices.diagnostics.finding import Finding
     from boardctl.devices.pins.backends import open_lines
     from boardctl.settings import load_settings
 
@@ -124,27 +123,29 @@ def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> Any
     if cause != findings[0].fix:
         findings.append(Finding("daemon", "Not running", cause))
     findings += system.check_devices(settings.display)
-    return msgspec.to_builtins([*findings, *system.check_disk(data, None)])
+    return [*findings, *system.check_disk(data, None)]
 
 
-def _follow(data: Path, job: str) -> Any:
+def _follow(data: Path, job: Job) -> list[Finding]:
     from boardctl.cli import terminal
 
-    ask(data, "begin", job)
-    shown, action, keyboard = None, None, [sys.stdin]
+    ask(data, BeginJob(job))
+    action: Action | None = None
+    shown, keyboard = "", [sys.stdin]
     try:
-        while (now := ask(data, "progress", action))["open"] and now["findings"] is None:
-            prompt = now["prompt"] + (" (Or press Enter.)" if now["waiting"] else "")
-            buttons = f"Buttons down: {' '.join(now['buttons']) or 'none'}"
-            picture = [*terminal.switch_lines(now["closed"]), buttons, "", prompt]
+        while (now := ask(data, FollowJob(action))).open and now.findings is None:
+            prompt = now.prompt + (" (Or press Enter.)" if now.waiting else "")
+            buttons = f"Buttons down: {' '.join(now.buttons) or 'none'}"
+            picture = [*terminal.switch_lines(now.closed), buttons, "", prompt]
             if sys.stderr.isatty():
                 text = terminal.redrawn(picture)
             else:
                 text = "\n".join(picture if job == "live" else [prompt]) + "\n"
-            if shown != (shown := text):
+            if text != shown:
+                shown = text
                 click.echo(text, nl=False, err=True)
             action = None
-            if select.select(keyboard if now["waiting"] else [], [], [], POLL_SECONDS)[0]:
+            if select.select(keyboard if now.waiting else [], [], [], POLL_SECONDS)[0]:
                 action, keyboard = ("next", keyboard) if sys.stdin.readline() else (None, [])
     except KeyboardInterrupt:
         if job == "live":
@@ -152,20 +153,18 @@ def _follow(data: Path, job: str) -> Any:
         raise
     finally:
         with suppress(BoardctlError):
-            ask(data, "progress", "leave")
-    if now["findings"] is None and job != "live":
+            ask(data, FollowJob("leave"))
+    if now.findings is None and job != "live":
         raise BoardctlError("it was stopped on the board; nothing was changed")
-    return now["findings"] or []
+    return now.findings or []
 
 
-def _report(findings: list[dict[str, Any]], as_json: bool) -> None:
+def _report(findings: list[Finding], as_json: bool) -> None:
     if as_json:
         print_json(findings)
     else:
         for finding in findings:
-            click.echo(
-                f"{'FAIL' if finding['fix'] else 'ok':5} {finding['subject']:12} {finding['text']}"
-            )
-            if finding["fix"]:
-                click.echo(f"{'':19}{finding['fix']}")
-    sys.exit(any(finding["fix"] for finding in findings))
+            click.echo(f"{'FAIL' if finding.fix else 'ok':5} {finding.subject:12} {finding.text}")
+            if finding.fix:
+                click.echo(f"{'':19}{finding.fix}")
+    sys.exit(any(finding.fix for finding in findings))

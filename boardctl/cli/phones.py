@@ -6,6 +6,7 @@ import click
 
 from boardctl.cli.client import NotRunningError, ask
 from boardctl.cli.common import data_option, json_option, print_json, print_table
+from boardctl.daemon.requests import GetPairingCode, ListPhones, RevokePhone
 
 
 @click.group()
@@ -19,17 +20,15 @@ def phones() -> None:
 def list_phones(data: Path, as_json: bool) -> None:
     """List the paired devices."""
     try:
-        paired = ask(data, "phones")
+        paired = ask(data, ListPhones()).phones
     except NotRunningError:
         from boardctl.web.phones import Phones
 
-        paired = [phone.report() for phone in Phones(data).all]
+        paired = Phones(data).report().phones
     if as_json:
         print_json(paired)
     elif paired:
-        print_table(
-            [("Id", "Paired", "Name"), *((p["id"], p["paired"], p["name"]) for p in paired)]
-        )
+        print_table([("Id", "Paired", "Name"), *((p.id, p.paired, p.name) for p in paired)])
     else:
         click.echo("No device is paired.", err=True)
 
@@ -38,9 +37,9 @@ def list_phones(data: Path, as_json: bool) -> None:
 @data_option
 def pair(data: Path) -> None:
     """Print a pairing code, for a board with no display."""
-    offer = ask(data, "pairing-code")
-    where = f"http://{offer['address']}/" if offer["address"] else "the page"
-    click.echo(f"Open {where} and enter {offer['code']} within five minutes.")
+    offer = ask(data, GetPairingCode())
+    where = f"http://{offer.address}/" if offer.address else "the page"
+    click.echo(f"Open {where} and enter {offer.code} within five minutes.")
 
 
 @phones.command()
@@ -52,7 +51,7 @@ def revoke(id: str | None, everything: bool, data: Path) -> None:
     if everything == (id is not None):
         raise click.UsageError("give either an id or --all")
     try:
-        ask(data, "revoke", id)
+        ask(data, RevokePhone(id))
     except NotRunningError:
         from boardctl.storage.lock import sole_use_of
         from boardctl.web.phones import Phones

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import asdict
 
 from boardctl import paths
 from boardctl.cli.common import (
     data_option,
+    json_line,
     json_option,
     print_json,
     print_table,
-    standing,
     with_progress,
 )
+from boardctl.formats.answers import MatchTable
 
 if TYPE_CHECKING:
     from boardctl.storage.archive import Archive, Search
@@ -50,10 +52,15 @@ def _print_games(archive: "Archive", search: "Search", everything: bool) -> None
     games = archive.games(search) if everything else reversed(archive.latest(search, PAGE))
     table = [[*map(str.title, _COLUMNS), ""]]
     for row in (game_row(*found) for found in games):
-        cells = ["?" if row[key] is None else str(row[key]) for key in _COLUMNS]
-        notes = [row["reason"] if row["reason"] != "players" else None]
-        notes += [row["variant"] != "standard" and row["variant"], not row["over"] and "in play"]
-        notes += [row["incomplete"] and "incomplete", row["doubtful"] and "doubtful"]
+        values = (getattr(row, column) for column in _COLUMNS)
+        cells = ["?" if value is None else str(value) for value in values]
+        notes = [
+            row.reason if row.reason != "players" else None,
+            row.variant if row.variant != "standard" else None,
+            None if row.over else "in play",
+            "incomplete" if row.incomplete else None,
+            "doubtful" if row.doubtful else None,
+        ]
         table.append([*cells, ", ".join(filter(None, notes))])
     if len(table) == 1:
         click.echo("No games.", err=True)
@@ -102,22 +109,21 @@ def score(
     if list_matches:
         for each in reversed(archive.matches(sys.maxsize if everything or as_json else PAGE)):
             report = reports.match_report(each)
-            print_json(report) if as_json else click.echo(f"Match {each.id}: {standing(report)}")
+            print_json(report) if as_json else click.echo(f"Match {each.id}: {report.standing}")
         return
     chosen = archive.match(match) if match else archive.current_match()
     search = _search(None, None, match=chosen.id)
-    report = reports.match_report(chosen)
-    overall = reports.tally_report(archive.head_to_head(chosen.players))
+    review = reports.match_review(chosen, archive.head_to_head(chosen.players))
     if as_csv:
-        sys.stdout.writelines(reports.table_csv(archive.games(search)))
+        sys.stdout.buffer.writelines(reports.table_csv(archive.games(search)))
     elif as_json:
-        rows = [reports.game_row(*found) for found in archive.games(search)]
-        print_json(report | {"head_to_head": overall, "rows": rows})
+        rows = tuple(reports.game_row(*found) for found in archive.games(search))
+        print_json(MatchTable(**asdict(review), rows=rows))
     else:
         _print_games(archive, search, everything)
-        click.echo(f"\nMatch {chosen.id}: {standing(report)}")
-        if overall["games"] > report["games"]:
-            click.echo(f"All their matches: {standing(report, overall)}")
+        click.echo(f"\nMatch {chosen.id}: {review.standing}")
+        if review.head_to_head.games > review.games:
+            click.echo(f"All their matches: {review.head_to_head.standing}")
 
 
 @click.command()
@@ -135,8 +141,6 @@ def export(
     ids: tuple[int, ...], output: Path | None, data: Path, as_json: bool, **filters: Any
 ) -> None:
     """Write games as PGN: all of them, or those chosen."""
-    import json
-
     from boardctl.formats.pgn_writer import game_pgn
     from boardctl.formats.reports import game_report
 
@@ -150,7 +154,5 @@ def export(
     for found in with_progress(
         chosen or archive.games(search), length, "Exporting", printing=not output
     ):
-        file.write(
-            (json.dumps(game_report(*found)) + "\n" if as_json else game_pgn(*found)).encode()
-        )
+        file.write((json_line(game_report(*found)) if as_json else game_pgn(*found)).encode())
     file.flush()

@@ -1,29 +1,26 @@
-"""Commands that talk to the running daemon."""
+"""Commands for the running board: the players, the next game and results."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import click
 
+from boardctl import paths
 from boardctl.cli.client import ask
-from boardctl.cli.common import data_option, json_option, print_json, standing
-from boardctl.errors import BoardctlError
+from boardctl.cli.common import data_option, json_option
+from boardctl.cli.status import print_status
+from boardctl.core import commands as do
+from boardctl.daemon.command_request import GiveCommand
+from boardctl.daemon.requests import GetStatus
+from boardctl.errors import InvalidInputError
+from boardctl.model.game import Result
+from boardctl.model.seats import folded
+from boardctl.model.setup import variant_named
 
-_RESULT_WORDS = {
+_RESULT_WORDS: dict[str, Result] = {
     **dict.fromkeys(("1-0", "white"), "1-0"),
     **dict.fromkeys(("0-1", "black"), "0-1"),
     **dict.fromkeys(("1/2-1/2", "1/2", "½-½", "draw", "drawn"), "1/2-1/2"),
     **dict.fromkeys(("*", "unknown"), "*"),
-}
-_SCREENS = {
-    "setup": "Waiting for the pieces to be set up",
-    "ready": "Ready",
-    "playing": "Playing",
-    "asking": "Asking who won",
-    "result": "Showing the result",
-    "doctor": "Checking the board",
-    "off": "Powering off",
 }
 
 game_option = click.option(
@@ -31,53 +28,8 @@ game_option = click.option(
 )
 
 
-def _show(status: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        print_json(status)
-    else:
-        click.echo("\n".join(_describe(status)))
-
-
-def _describe(status: dict[str, Any]) -> Iterator[str]:
-    game, clock, match = status["game"], status["clock"], status["match"]
-    yield _SCREENS.get(status["screen"], "In the menu")
-    yield f"Match {match['id']}: {standing(match)}"
-    if game:
-        state = game["result"] if game["over"] else "in play"
-        moves = f", last move {status['last_move']}" if status["last_move"] else ""
-        yield f"Game {game['id']}: {game['white']} - {game['black']}, {state}{moves}"
-        if game["doubtful"]:
-            yield f"Doubtful plies: {', '.join(map(str, game['doubtful']))}"
-    if status["playing"] and clock:
-        times = ", ".join(f"{status['seats'][end]} {text}" for end, text in clock["text"].items())
-        running = f"running for {status['seats'][clock['turn']]}" if clock["running"] else "paused"
-        yield f"Clock: {times}, {running}"
-    if not status["playing"]:
-        position = "" if status["position"] is None else f" {status['position']}"
-        yield (
-            f"Next game: {status['next_white']} has White, {status['variant']}{position},"
-            f" clock {status['time_control']}"
-        )
-    lists = {
-        "Fill": status["fill"],
-        "Clear": status["clear"],
-        "Stuck button": status["stuck_buttons"],
-    }
-    lists |= {f"{kind.title()} switch": squares for kind, squares in status["faults"].items()}
-    yield from (f"{label}: {' '.join(words)}" for label, words in lists.items() if words)
-    yield from filter(None, (status["disk"], status["scanner"]))
-
-
-def _order(data: Path, as_json: bool, do: str, **fields: Any) -> None:
-    _show(ask(data, "command", {"do": do, **fields}), as_json)
-
-
-@click.command()
-@data_option
-@json_option
-def status(data: Path, as_json: bool) -> None:
-    """Show the game, the clocks and the standing."""
-    _show(ask(data, "status"), as_json)
+def give(data: Path, as_json: bool, command: do.UserCommand) -> None:
+    print_status(ask(data, GiveCommand(command)), as_json)
 
 
 @click.command()
@@ -92,7 +44,7 @@ def players(first: str, second: str, rename: bool, data: Path, as_json: bool) ->
     Once a match has named players and a game, other people get a new match. FIRST has White in a
     match's first game.
     """
-    _order(data, as_json, "players", first=first, second=second, rename=rename)
+    give(data, as_json, do.NamePlayers(first, second, rename))
 
 
 @click.group()
@@ -106,7 +58,7 @@ def match() -> None:
 @json_option
 def new_match(names: tuple[str, str] | None, data: Path, as_json: bool) -> None:
     """Start a match at 0-0, between the same players or two others."""
-    _order(data, as_json, "new-match", players=names)
+    give(data, as_json, do.NewMatch(names))
 
 
 @match.command("resume")
@@ -115,7 +67,7 @@ def new_match(names: tuple[str, str] | None, data: Path, as_json: bool) -> None:
 @json_option
 def resume_match(id: int, data: Path, as_json: bool) -> None:
     """Go on with a match. `boardctl score --matches` lists them."""
-    _order(data, as_json, "resume-match", match=id)
+    give(data, as_json, do.ResumeMatch(id))
 
 
 @click.command()
@@ -133,26 +85,25 @@ def clock(control: tuple[str, ...], switch: str | None, data: Path, as_json: boo
       5+0 vs 2+0          time odds, for the first and the second player
       none                no clock
     """
-    answer = ask(data, "command", {"do": "clock", "time_control": " ".join(control)})
+    status = ask(data, GiveCommand(do.SetClock(" ".join(control))))
     if switch:
-        answer = ask(data, "command", {"do": "options", "switch_on_move": switch == "move"})
-    _show(answer, as_json)
+        status = ask(data, GiveCommand(do.SetOptions(switch_on_move=switch == "move")))
+    print_status(status, as_json)
 
 
 @click.command()
 @click.argument("name")
 @click.argument("position", type=click.IntRange(0, 959), required=False)
+@click.option("--fen", metavar="FEN", help="Start from this position, with either side to move.")
 @data_option
 @json_option
-def variant(name: str, position: int | None, data: Path, as_json: bool) -> None:
+def variant(name: str, position: int | None, fen: str | None, data: Path, as_json: bool) -> None:
     """Set the variant, from the next game on.
 
     NAME is standard, chess960, threecheck or kingofthehill. Chess960 draws a position for each
     game unless you give its number.
     """
-    from boardctl.model.setup import variant_named
-
-    _order(data, as_json, "variant", variant=variant_named(name), position=position)
+    give(data, as_json, do.SetVariant(variant_named(name), position, fen))
 
 
 @click.command()
@@ -165,21 +116,19 @@ def result(outcome: str, game: int | None, data: Path, as_json: bool) -> None:
 
     OUTCOME is the winner's name, 1-0, 0-1, draw, or * for unknown. A game in play is ended.
     """
-    from boardctl import paths
-    from boardctl.model.seats import folded
     from boardctl.storage.archive import Archive
 
-    names = ask(data, "status")["match"]["players"]
+    names = ask(data, GetStatus()).match.players
     if game is not None:
         with Archive(paths.database(data)) as archive:
             names = archive.game(game)[1].players
     word, known = folded(outcome), [folded(name) for name in names]
     if word in known:
-        _order(data, as_json, "win", player=known.index(word), game=game)
+        give(data, as_json, do.GiveWin(known.index(word), game))
     elif word in _RESULT_WORDS:
-        _order(data, as_json, "result", result=_RESULT_WORDS[word], game=game)
+        give(data, as_json, do.GiveResult(_RESULT_WORDS[word], game))
     else:
-        raise BoardctlError(f"{outcome!r} is not {names[0]}, {names[1]}, 1-0, 0-1, draw or *")
+        raise InvalidInputError(f"{outcome!r} is not {names[0]}, {names[1]}, 1-0, 0-1, draw or *")
 
 
 @click.command()
@@ -187,7 +136,4 @@ def result(outcome: str, game: int | None, data: Path, as_json: bool) -> None:
 @json_option
 def undo(data: Path, as_json: bool) -> None:
     """Undo the last result, until the next game has a move."""
-    _order(data, as_json, "undo")
-
-
-COMMANDS: list[click.Command] = [status, players, match, clock, variant, result, undo]
+    give(data, as_json, do.UndoResult())

@@ -22,6 +22,7 @@ from boardctl.errors import BoardctlError
     help="With --simulate: dead, stuck, chattering, no-diode or reversed-diode, each =e4 or =all;"
     " broken-row=3; broken-column=3; stuck-button=a; shuffled; transposed.",
 )
+@click.option("--broadcast", is_flag=True, help="With --simulate: send to Lichess all the same.")
 @click.option("--lan", is_flag=True, help="Serve the page on the network, to devices that pair.")
 @click.option(
     "--port",
@@ -39,6 +40,7 @@ def run(
     simulate: bool,
     play: str | None,
     faults: tuple[str, ...],
+    broadcast: bool,
     lan: bool,
     port: int | None,
     no_page: bool,
@@ -53,14 +55,14 @@ def run(
 
     from msgspec.structs import replace
 
-    from boardctl.daemon.board import running_board
+    from boardctl.daemon.startup import running_board
     from boardctl.devices.scan_process.link import Pins, RealPins
-    from boardctl.settings import load_settings
+    from boardctl.settings import Broadcast, load_settings
     from boardctl.simulator.named_faults import defects_named
     from boardctl.simulator.pins import SimulatedPins
 
-    if (play or faults) and not simulate:
-        raise click.UsageError("--play and --fault need --simulate")
+    if (play or faults or broadcast) and not simulate:
+        raise click.UsageError("--play, --fault and --broadcast need --simulate")
     if no_page and lan:
         raise click.UsageError("--lan and --no-page do not go together")
     if simulate and data == paths.SERVICE_DATA:
@@ -79,6 +81,10 @@ def run(
     if errors and not games:
         raise click.exceptions.Exit(1)
     logging.basicConfig(format="boardctl: %(message)s", level=logging.INFO)
+    logging.getLogger("httpx").setLevel(logging.WARNING)  # or it logs every push
+    if simulate and settings.broadcast.round and not broadcast:
+        logging.info("simulated games are not sent to Lichess without --broadcast")
+        settings = replace(settings, broadcast=Broadcast())
 
     async def serve() -> None:
         async with AsyncExitStack() as stack:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import asdict
 
 from boardctl.cli.common import complain, open_text, print_json, with_progress
 from boardctl.errors import BoardctlError
+from boardctl.formats.answers import ReplayedGame
 
 if TYPE_CHECKING:
     from boardctl.formats.pgn_reader import PgnGame
@@ -41,7 +43,7 @@ def replay(files: tuple[str, ...], as_json: bool) -> None:
             with open_text(name) as text:
                 for game, match in replay(read_trace(text, name)):
                     if as_json:
-                        print_json({"file": name} | game_report(game, match))
+                        print_json(ReplayedGame(**asdict(game_report(game, match)), file=name))
                     else:
                         sys.stdout.buffer.write(game_pgn(game, match).encode())
         except BoardctlError as error:

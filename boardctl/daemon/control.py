@@ -2,39 +2,29 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeAlias
 
 import msgspec
 
 from boardctl import paths
+from boardctl.daemon.handlers import Handlers
+from boardctl.daemon.requests import Reply
 from boardctl.errors import BoardctlError
 
 log = logging.getLogger(__name__)
 
 MAX_REQUEST_BYTES = 64 * 1024
 
-Handler: TypeAlias = Callable[[Any], Awaitable[Any]]
-"""Takes a request's `with` and gives the `answer`, or raises BoardctlError."""
-
-
-class _Request(msgspec.Struct):
-    ask: str
-    argument: Any = msgspec.field(name="with", default=None)
-
 
 @asynccontextmanager
-async def serving(path: Path, handlers: dict[str, Handler]) -> AsyncIterator[None]:
-    async def answer(line: bytes) -> dict[str, Any]:
+async def serving(path: Path, handlers: Handlers) -> AsyncIterator[None]:
+    async def answer(line: bytes) -> Reply[object]:
         try:
-            request = msgspec.json.decode(line, type=_Request)
-            if request.ask not in handlers:
-                raise BoardctlError(f"this daemon does not know {request.ask!r}")
-            return {"answer": await handlers[request.ask](request.argument)}
-        except (BoardctlError, ValueError, RecursionError) as error:
-            return {"error": str(error)}
+            return Reply(await handlers.answer(handlers.decode(line)))
+        except BoardctlError as error:
+            return Reply(error=str(error), kind=type(error).__name__)
 
     async def converse(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(ConnectionError, ValueError, asyncio.CancelledError):  # or a line too long

@@ -18,7 +18,6 @@ from boardctl.core.snapshot import Snapshot
 from boardctl.core.state import State
 from boardctl.daemon.traced_core import TracedCore
 from boardctl.formats.notices import Notices
-from boardctl.formats.reports import Json, status_report
 from boardctl.model.events import End, PinEvent, Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
@@ -61,9 +60,6 @@ class CoreRunner:
     def now(self) -> Seconds:
         """The time that snapshots' clocks run on. Any thread may ask."""
         return time.monotonic() - self._origin
-
-    def status(self) -> Json:
-        return status_report(self.snapshot, self.notices, self.now())
 
     def listen(self, listener: Callable[[], None]) -> None:
         """Called on the loop whenever `snapshot` or `notices` has changed. It must not wait."""

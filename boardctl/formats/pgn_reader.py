@@ -8,7 +8,7 @@ from typing import TextIO, cast, get_args
 import chess
 import chess.pgn
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import BoardctlError, InvalidInputError
 from boardctl.model.game import Result
 from boardctl.model.setup import ORTHODOX_START, VARIANT_NAMES, Setup, variant_named
 
@@ -34,9 +34,9 @@ class _CountedLines(io.TextIOBase):
         self.number += bool(line)
         self.budget -= len(line)
         if self.budget < 0:
-            raise BoardctlError(f"a game is longer than {MAX_GAME_CHARACTERS} characters")
+            raise InvalidInputError(f"a game is longer than {MAX_GAME_CHARACTERS} characters")
         if "\0" in line:
-            raise BoardctlError("not UTF-8 text; save it as UTF-8")
+            raise InvalidInputError("not UTF-8 text; save it as UTF-8")
         return line
 
 
@@ -63,6 +63,7 @@ class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
             self.handle_error(error)
             return chess.pgn.SKIP
         self._tags["Variant"] = VARIANT_NAMES[self._setup.variant]
+        self._tags["FEN"] = self._setup.board().fen()
         return None
 
     def begin_variation(self) -> chess.pgn.SkipType:
@@ -83,7 +84,9 @@ class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
         self._tags.setdefault("Result", result)
 
     def handle_error(self, error: Exception) -> None:
-        self._error = self._error or BoardctlError(f"{self._name}:{self._lines.number}: {error}")
+        self._error = self._error or InvalidInputError(
+            f"{self._name}:{self._lines.number}: {error}"
+        )
 
     def result(self) -> PgnGame | BoardctlError | None:
         result = self._tags.get("Result", "*").replace("½", "1/2")
@@ -103,20 +106,24 @@ def read_games(text: TextIO, name: str) -> Iterator[PgnGame | BoardctlError]:
                 found = True
                 yield game
     except BoardctlError as error:
-        yield BoardctlError(f"{name}:{lines.number}: {error}")
+        yield InvalidInputError(f"{name}:{lines.number}: {error}")
         return
     if not found:
-        yield BoardctlError(f"{name}: no game with a move; is it PGN?")
+        yield InvalidInputError(f"{name}: no game with a move; is it PGN?")
 
 
 def _setup_of(tags: chess.pgn.Headers) -> Setup:
     variant = variant_named(tags.get("Variant") or "standard")
     if "FEN" not in tags:
         return Setup(variant)
-    placement, *rest = tags["FEN"].split() or [""]
-    position = chess.BaseBoard(placement).chess960_pos()
-    if position is None or rest[:1] == ["b"]:
-        raise ValueError("the game does not begin from a start position")
-    if position != ORTHODOX_START and variant not in ("standard", "chess960"):
-        raise ValueError(f"{VARIANT_NAMES[variant]} begins from the usual position")
-    return Setup(variant) if position == ORTHODOX_START else Setup("chess960", position)
+    fen = tags["FEN"]
+    if variant == "standard" and _is_chess960(fen):
+        variant = "chess960"
+    return Setup.from_fen(variant, fen)
+
+
+def _is_chess960(fen: str) -> bool:
+    """Many files say so only by their position, or by its castling rights."""
+    board = chess.Board(" ".join(fen.split()), chess960=True)
+    number = chess.BaseBoard(board.board_fen()).chess960_pos()
+    return number not in (None, ORTHODOX_START) or board.has_chess960_castling_rights()

@@ -1,20 +1,26 @@
-"""The JSON and CSV that the command line and the page both give out."""
+"""Stored games and matches, as the JSON and CSV that the command line and the page give out."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from functools import lru_cache
 
 import chess
+from msgspec.structs import asdict
 
-from boardctl.core.snapshot import Snapshot
-from boardctl.formats.notices import Notices
-from boardctl.model.clock import clock_text
-from boardctl.model.events import ENDS, End, Seconds, Squares
+from boardctl.formats import words
+from boardctl.formats.answers import (
+    GameReport,
+    GameRow,
+    ListedGame,
+    MatchReport,
+    MatchReview,
+    TallyReport,
+)
+from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-
-Json: TypeAlias = dict[str, Any]
+from boardctl.model.setup import Setup
 
 _CSV_COLUMNS = ("id", "match", "round", "date", "white", "black", "result", "winner", "reason")
 
@@ -24,111 +30,101 @@ def square_names(squares: Squares, white_end: End = "a") -> list[str]:
     return sorted(chess.square_name(square ^ turn) for square in chess.SquareSet(squares))
 
 
-def tally_report(tally: Tally) -> Json:
-    return {
-        "wins": list(tally.wins),
-        "drawn": tally.drawn,
-        "undecided": tally.undecided,
-        "games": tally.games,
-        "points": [wins + tally.drawn / 2 for wins in tally.wins],
-    }
+@lru_cache(maxsize=1024)
+def start_fen(setup: Setup) -> str:
+    return setup.board().fen()
 
 
-def match_report(match: Match) -> Json:
-    return {"id": match.id, "players": list(match.players), **tally_report(match.tally)}
+def tally_report(players: tuple[str, str], tally: Tally) -> TallyReport:
+    first, second = tally.wins
+    return TallyReport(
+        wins=tally.wins,
+        drawn=tally.drawn,
+        undecided=tally.undecided,
+        games=tally.games,
+        points=(first + tally.drawn / 2, second + tally.drawn / 2),
+        standing=words.standing(players, tally),
+    )
 
 
-def game_row(game: GameRecord, match: Match) -> Json:
+def match_report(match: Match) -> MatchReport:
+    tally = tally_report(match.players, match.tally)
+    return MatchReport(**asdict(tally), id=match.id, players=match.players, seats=match.seats)
+
+
+def match_review(match: Match, head_to_head: Tally) -> MatchReview:
+    overall = tally_report(match.players, head_to_head)
+    return MatchReview(**asdict(match_report(match)), head_to_head=overall)
+
+
+def game_row(game: GameRecord, match: Match) -> GameRow:
     white, black = match.names(game)
-    return {
-        "id": game.id,
-        "match": match.id,
-        "round": game.round,
-        "date": game.date,
-        "white": white,
-        "black": black,
-        "result": game.result,
-        "winner": None if game.winner is None else match.players[game.winner],
-        "reason": game.reason,
-        "over": game.over,
-        "variant": game.setup.variant,
-        "time_control": game.time_control,
-        "plies": len(game.plies),
-        "doubtful": [doubt.ply for doubt in game.doubts],
-        "incomplete": game.incomplete,
-    }
+    return GameRow(
+        id=game.id,
+        match=match.id,
+        round=game.round,
+        date=game.date,
+        white=white,
+        black=black,
+        result=game.result,
+        winner=None if game.winner is None else match.players[game.winner],
+        reason=game.reason,
+        over=game.over,
+        variant=game.setup.variant,
+        fen=start_fen(game.setup),
+        time_control=game.time_control,
+        plies=len(game.plies),
+        doubtful=tuple(doubt.ply for doubt in game.doubts),
+        incomplete=game.incomplete,
+        revision=game.revision,
+    )
 
 
-def game_report(game: GameRecord, match: Match) -> Json:
-    return game_row(game, match) | {
-        "moves": [ply.uci for ply in game.plies],
-        "san": [ply.san for ply in game.plies],
-        "shown_at": [round(ply.shown_at, 3) for ply in game.plies],
-        "clocks": [ply.clock for ply in game.plies],
-        "alternatives": {str(d.ply): d.alternatives for d in game.doubts if d.alternatives},
-    }
+def listed_game(game: GameRecord, match: Match) -> ListedGame:
+    terms = words.terms(game.time_control, game.setup)
+    return ListedGame(**asdict(game_row(game, match)), white_player=game.white, terms=terms)
 
 
-def status_report(view: Snapshot, notices: Notices, now: Seconds) -> Json:
-    game, faults = view.game, view.faults
-    shown = game if game and not game.discarded else None
-    return {
-        "screen": view.screen,
-        "playing": view.playing,
-        "match": match_report(view.match),
-        "head_to_head": notices.head_to_head and tally_report(notices.head_to_head),
-        "next_white": view.match.players[view.match.next_white],
-        "seats": {end: view.name_at(end) for end in ENDS},
-        "white_end": view.white_end,
-        "time_control": view.options.time_control,
-        "variant": view.options.variant,
-        "position": view.setup.position if view.setup.variant == "chess960" else None,
-        "game": shown and game_report(shown, view.match),
-        "last_move": shown.move_label(len(shown.plies)) if shown and shown.plies else None,
-        "settled": view.settled,
-        "fen": view.fen,
-        "checks": view.checks,
-        "claim": view.claim,
-        "question": view.question and view.question.id,
-        "clock": _clock_report(view, now),
-        "fill": square_names(view.fill, view.white_end),
-        "clear": square_names(view.clear, view.white_end),
-        "faults": {
-            "dead": square_names(faults.dead),
-            "stuck": square_names(faults.stuck),
-            "chattering": square_names(faults.chattering),
-        },
-        "stuck_buttons": view.stuck_buttons,
-        "disk": notices.disk,
-        "scanner": notices.scanner,
-    }
+def game_report(game: GameRecord, match: Match) -> GameReport:
+    return GameReport(
+        **asdict(game_row(game, match)),
+        moves=tuple(ply.uci for ply in game.plies),
+        san=tuple(ply.san for ply in game.plies),
+        labels=tuple(game.move_label(ply) for ply in range(1, len(game.plies) + 1)),
+        shown_at=tuple(round(ply.shown_at, 3) for ply in game.plies),
+        clocks=tuple(ply.clock for ply in game.plies),
+        final_clocks=(_final_clock(game, game.white), _final_clock(game, 1 - game.white)),
+        alternatives={doubt.ply: doubt.alternatives for doubt in game.doubts if doubt.alternatives},
+        terms=words.terms(game.time_control, game.setup),
+        outcome=words.outcome(game, match),
+    )
 
 
-def _clock_report(view: Snapshot, now: Seconds) -> Json | None:
-    clock = view.clock
-    if clock is None:
-        return None
-    return {
-        "left": {end: clock.left(end, now) for end in ENDS},
-        "text": {end: clock_text(clock.left(end, now)) for end in ENDS},
-        "turn": clock.turn if view.playing else None,
-        "running": clock.running,
-        "delay": round(clock.delay_left(now), 3),
-    }
+def _final_clock(game: GameRecord, player: int) -> Seconds | None:
+    """What was left after the player's last move, or nothing once their flag has fallen."""
+    end = game.end_of(player)
+    if game.reason == "time" and game.winner != player:
+        return 0.0
+    if game.reason == "time, no mating material" and game.end_to_move(len(game.plies)) == end:
+        return 0.0
+    for index in reversed(range(len(game.plies))):
+        if game.end_to_move(index) == end and game.plies[index].clock is not None:
+            return game.plies[index].clock
+    return None
 
 
-def table_csv(games: Iterable[tuple[GameRecord, Match]]) -> Iterator[str]:
+def table_csv(games: Iterable[tuple[GameRecord, Match]]) -> Iterator[bytes]:
     """The heading, and then a line for each game."""
-    yield _csv_line(_CSV_COLUMNS)
+    # Excel reads UTF-8 only after a byte order mark.
+    yield _csv_line(_CSV_COLUMNS).encode("utf-8-sig")
     for game, match in games:
         row = game_row(game, match)
-        for column in ("white", "black", "winner"):
-            row[column] = _as_text(row[column] or "")
-        yield _csv_line(row[column] for column in _CSV_COLUMNS)
+        yield _csv_line(_as_text(getattr(row, column)) for column in _CSV_COLUMNS).encode()
 
 
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+def _as_text(cell: object) -> object:
+    """Keeps a spreadsheet from taking a name for a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
 
 
 def _csv_line(cells: Iterable[object]) -> str:

@@ -1,28 +1,29 @@
-"""The thread that keeps a Lichess round in step with the board.
+"""The service that keeps a Lichess round in step with the board.
 
-Each push holds every game since the round was set, read from the archive. So there is no queue to
-lose: after an outage or a restart, one push puts everything right.
+Each push holds every game of the round, read from the archive. So there is no queue to lose: after
+an outage or a restart, one push puts everything right.
 """
 
-import logging
-import threading
-from collections.abc import Callable
+import asyncio
+import importlib
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from boardctl import paths
 from boardctl.core.snapshot import Snapshot
-from boardctl.errors import BoardctlError
-from boardctl.files import write_atomically
-from boardctl.formats.reports import Json
 from boardctl.model.events import Seconds
-from boardctl.services import lichess
-from boardctl.services.live_pgn import pgn_from, settled_game
+from boardctl.services.broadcast_round import MAX_GAMES, Round
+from boardctl.services.live_pgn import settled_game
+from boardctl.services.supervisor import Report
 from boardctl.settings import Broadcast
-from boardctl.storage.archive import Archive, Search
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from boardctl.services.lichess import Outcome
+
+_FULL = f"the round is full at {MAX_GAMES} games, so later ones are not sent; set a new round"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,79 +37,62 @@ class Broadcaster:
     def __init__(
         self, settings: Broadcast, data: Path, view: Snapshot, pace: Pace | None = None
     ) -> None:
-        self.on_report: Callable[[], object] = lambda: None  # called on this thread
-        self._settings, self._data, self._pace = settings, data, pace or Pace()
-        self._view = self._first_view = view
-        self._first_game: int | None = None
-        self._sent = ""
-        self._last = lichess.Outcome()  # of the push of `_sent`
-        self._trouble: str | None = None
-        self._wake = threading.Event()
-        self._closing = threading.Event()
-        threading.Thread(target=self._run, name="broadcast", daemon=True).start()
+        self._settings, self._pace = settings, pace or Pace()
+        self._round = Round(settings.round, data, view)
+        self._view = view
+        self._changed = asyncio.Event()
+        self._asked_to_send = asyncio.Event()
 
     def show(self, view: Snapshot) -> None:
         before, self._view = self._view, view
         if (settled_game(before), before.match) != (settled_game(view), view.match):
-            self._wake.set()
+            self._changed.set()
 
-    def report(self) -> Json:
-        return {"round": self._settings.round, "trouble": self._trouble}
+    def send_again(self) -> None:
+        self._asked_to_send.set()
+        self._changed.set()
 
-    def close(self) -> None:
-        """Waits for no network: what is left unsent goes at the next start."""
-        self.on_report = lambda: None
-        self._closing.set()
-        self._wake.set()
+    async def run(self, report: Report) -> None:
+        # httpx takes 6 MB, and on a Pi a second to load, during which moves must still be read.
+        await asyncio.to_thread(importlib.import_module, "boardctl.services.lichess")
+        from boardctl.services import lichess
 
-    def _run(self) -> None:
-        pace = self._pace
-        pause = pace.between
-        while not self._closing.is_set():
-            self._wake.clear()
-            outcome = self._attempt()
-            self._announce(outcome.trouble)
-            longer = min(2 * pause, pace.longest)
-            pause = {None: pace.between, "soon": longer, "later": pace.longest}[outcome.retry]
-            self.rest(pause)
-            if not outcome.retry:
-                self._wake.wait(pace.recheck)
+        async with await asyncio.to_thread(lichess.new_client, self._settings) as client:
+            await self._keep_in_step(partial(lichess.push, client, self._settings), report)
 
-    def rest(self, seconds: Seconds) -> None:
-        """No new move cuts this short."""
-        self._closing.wait(seconds)
+    async def _keep_in_step(
+        self, push: Callable[[str], Awaitable["Outcome"]], report: Report
+    ) -> None:
+        pace, pause = self._pace, self._pace.between
+        sent, trouble, retry = "", None, None
+        while True:
+            again = retry is not None or self._asked_to_send.is_set()
+            self._changed.clear()
+            self._asked_to_send.clear()
+            pgn, overflows = await asyncio.to_thread(self._round.pgn, self._view)
+            if not pgn:
+                sent, trouble, retry = "", None, None
+            elif again or pgn != sent:
+                outcome = await push(pgn)
+                sent, trouble, retry = pgn, outcome.trouble, outcome.retry
+            report(trouble or (_FULL if overflows else None))
+            if retry is None:
+                pause = pace.between
+            else:
+                pause = min(2 * pause, pace.longest) if retry == "soon" else pace.longest
+            await self.rest(pause, may_end_early=retry in ("soon", "later"))
+            if retry is None:
+                await _wait(self._changed, pace.recheck)
 
-    def _attempt(self) -> lichess.Outcome:
-        try:
-            with Archive(paths.database(self._data)) as archive:
-                self._first_game = self._first_game or self._find_first_game(archive)
-                pgn = pgn_from(self._first_game, archive, self._view)
-        except BoardctlError as error:
-            return lichess.Outcome(str(error), "later")
-        if pgn and (pgn != self._sent or self._last.retry):
-            self._sent, self._last = pgn, lichess.push(self._settings, pgn)
-        return self._last
-
-    def _find_first_game(self, archive: Archive) -> int:
-        """Games that were over before the round was set stay private."""
-        mark, view = paths.broadcast_mark(self._data), self._first_view
-        with suppress(OSError, ValueError):
-            round, first = mark.read_text().split()
-            if round == self._settings.round:
-                return int(first)
-        if view.game and not view.game.over:
-            number = view.game.id
+    async def rest(self, seconds: Seconds, *, may_end_early: bool) -> None:
+        """No new move cuts this short. Being asked to send again does, if it `may_end_early`."""
+        if may_end_early:
+            await _wait(self._asked_to_send, seconds)
         else:
-            over = [game.id for game, _ in archive.latest(Search(), 2) if game.over]
-            number = max(over, default=0) + 1
-        with suppress(OSError):
-            write_atomically(mark, f"{self._settings.round} {number}\n".encode())
-        return number
+            await asyncio.sleep(seconds)
 
-    def _announce(self, trouble: str | None) -> None:
-        if trouble != self._trouble:
-            self._trouble = trouble
-            log.log(
-                logging.ERROR if trouble else logging.INFO, "broadcast: %s", trouble or "in step"
-            )
-            self.on_report()
+
+async def _wait(event: asyncio.Event, seconds: Seconds) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

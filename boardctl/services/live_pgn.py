@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from boardctl.core.snapshot import Snapshot
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 from boardctl.storage.archive import Archive, Search
 
-MAX_GAMES = 100  # the most that Lichess takes in one push
+MAX_GAMES = 100
 
 
 def settled_game(view: Snapshot) -> GameRecord | None:
@@ -23,24 +24,20 @@ def settled_game(view: Snapshot) -> GameRecord | None:
 
 
 def match_pgn(archive: Archive, view: Snapshot) -> str:
-    return _latest_pgn(archive, view, Search(match=view.match.id), 0)
+    games = shown_games(archive.latest(Search(match=view.match.id), MAX_GAMES), view)
+    return "".join(game_pgn(game, match) for game, match in games[-MAX_GAMES:])
 
 
-def pgn_from(first_game: int, archive: Archive, view: Snapshot) -> str:
-    """Of any match."""
-    return _latest_pgn(archive, view, Search(), first_game)
-
-
-def _latest_pgn(archive: Archive, view: Snapshot, search: Search, first_game: int) -> str:
+def shown_games(
+    stored: list[tuple[GameRecord, Match]], view: Snapshot
+) -> list[tuple[GameRecord, Match]]:
+    """The stored games and the one on the board, oldest first."""
     # The snapshot is ahead of the disk, and alone knows how much of the game in play is settled.
-    games = {
-        game.id: (game, match) for game, match in archive.latest(search, MAX_GAMES) if game.over
-    }
+    games = {game.id: (game, match) for game, match in stored if game.over}
     if game := settled_game(view):
         games[game.id] = game, view.match
-    shown = [
+    return [
         (game, match)
-        for id, (game, match) in sorted(games.items())
-        if id >= first_game and not game.discarded and (game.plies or game.over)
+        for _, (game, match) in sorted(games.items())
+        if not game.discarded and (game.plies or game.over)
     ]
-    return "".join(game_pgn(*each) for each in shown[-MAX_GAMES:])

@@ -1,22 +1,30 @@
 """Stored games and matches: lists, one game in full, and downloads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from msgspec import Meta, Struct
-from starlette.exceptions import HTTPException
+from msgspec.structs import asdict
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from boardctl import paths
 from boardctl.core.commands import Id
-from boardctl.errors import BoardctlError
+from boardctl.errors import NotFoundError
 from boardctl.formats import reports
+from boardctl.formats.answers import (
+    GamePage,
+    GameReview,
+    ListedGame,
+    ListedMatch,
+    MatchPage,
+    MatchReview,
+)
 from boardctl.formats.pgn_writer import game_pgn
-from boardctl.formats.reports import Json
+from boardctl.model.match import Match
 from boardctl.services.live_pgn import match_pgn
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.traces import TraceFolder
@@ -26,8 +34,6 @@ from boardctl.web.messages import Streamed, answer, attachment, query_of
 from boardctl.web.reader import Reader
 from boardctl.web.site import Site
 
-Found = TypeVar("Found")
-
 _PGN = "application/x-chess-pgn; charset=utf-8"
 
 
@@ -35,7 +41,7 @@ class _One(Struct, forbid_unknown_fields=True):
     id: Id
 
 
-class _MatchPage(Struct, forbid_unknown_fields=True):
+class _MatchQuery(Struct, forbid_unknown_fields=True):
     player: Annotated[str, Meta(max_length=100)] | None = None
     before: Id | None = None
     limit: Annotated[int, Meta(ge=1, le=100)] = 30
@@ -60,7 +66,7 @@ class _Games(Struct, forbid_unknown_fields=True):
         )
 
 
-class _GamePage(_Games):
+class _GameQuery(_Games):
     limit: Annotated[int, Meta(ge=1, le=100)] = 30
 
 
@@ -74,46 +80,47 @@ def routes(site: Site) -> list[Route]:
         return traces.path(number) if number and traces.path(number).is_file() else None
 
     async def games(request: Request) -> Response:
-        query = query_of(request, _GamePage)
+        query = query_of(request, _GameQuery)
 
-        def rows(archive: Archive) -> list[Json]:
-            return [
-                reports.game_row(game, match) | {"white_player": game.white}
-                for game, match in archive.latest(query.search(), query.limit + 1)
-            ]
+        def page(archive: Archive) -> GamePage:
+            found = archive.latest(query.search(), query.limit + 1)
+            rows = tuple(reports.listed_game(game, match) for game, match in found)
+            return GamePage(rows[: query.limit], _next_page(rows, query.limit))
 
-        return _page("games", await reader.read(rows), query.limit)
+        return answer(await reader.read(page))
 
     async def matches(request: Request) -> Response:
-        query = query_of(request, _MatchPage)
-        found = await reader.read(lambda a: a.matches(query.limit + 1, query.player, query.before))
-        return _page("matches", [reports.match_report(match) for match in found], query.limit)
+        query = query_of(request, _MatchQuery)
+
+        def page(archive: Archive) -> MatchPage:
+            found = archive.matches(query.limit + 1, query.player, query.before)
+            rows = tuple(_listed_match(archive, match) for match in found)
+            return MatchPage(rows[: query.limit], _next_page(rows, query.limit))
+
+        return answer(await reader.read(page))
 
     async def match(request: Request) -> Response:
         id = query_of(request, _One).id
 
-        def report(archive: Archive) -> Json:
-            match = _or_404(archive.match, id)
-            overall = reports.tally_report(archive.head_to_head(match.players))
-            return reports.match_report(match) | {"head_to_head": overall}
+        def review(archive: Archive) -> MatchReview:
+            match = archive.match(id)
+            return reports.match_review(match, archive.head_to_head(match.players))
 
-        return answer(await reader.read(report))
+        return answer(await reader.read(review))
 
     async def game(request: Request) -> Response:
         id = query_of(request, _One).id
 
-        def report(archive: Archive) -> Json:
-            return game_review(*_or_404(archive.game, id)) | {
-                "trace": bool(trace_file(archive, id))
-            }
+        def review(archive: Archive) -> GameReview:
+            return game_review(*archive.game(id), has_trace=trace_file(archive, id) is not None)
 
-        return answer(await reader.read(report))
+        return answer(await reader.read(review))
 
     async def trace(request: Request) -> Response:
         id = query_of(request, _One).id
         path = await reader.read(lambda archive: trace_file(archive, id))
         if path is None:
-            raise HTTPException(404, f"no trace of game {id} is kept")
+            raise NotFoundError(f"no trace of game {id} is kept")
         chunks = reader.stream(lambda _: _blocks(path))
         return Streamed(chunks, "text/plain", attachment(f"game-{id}.trace"))
 
@@ -123,9 +130,9 @@ def routes(site: Site) -> list[Route]:
 
         def check(archive: Archive) -> None:
             if query.game:
-                _or_404(archive.game, query.game)
+                archive.game(query.game)
             if query.match:
-                _or_404(archive.match, query.match)
+                archive.match(query.match)
 
         await reader.read(check)
         return query
@@ -137,9 +144,7 @@ def routes(site: Site) -> list[Route]:
 
     async def csv(request: Request) -> Response:
         query = await chosen(request)
-        chunks = reader.stream(
-            lambda a: map(str.encode, reports.table_csv(a.games(query.search())))
-        )
+        chunks = reader.stream(lambda a: reports.table_csv(a.games(query.search())))
         return Streamed(chunks, "text/csv", attachment(f"{query.filename}.csv"))
 
     async def live_pgn(_: Request) -> Response:
@@ -158,16 +163,14 @@ def routes(site: Site) -> list[Route]:
     ]
 
 
-def _page(name: str, rows: list[Json], limit: int) -> Response:
+def _next_page(rows: Sequence[ListedGame | ListedMatch], limit: int) -> int | None:
     """`rows` has one too many when there is another page."""
-    return answer({name: rows[:limit], "next": rows[limit - 1]["id"] if rows[limit:] else None})
+    return rows[limit - 1].id if len(rows) > limit else None
 
 
-def _or_404(find: Callable[[int], Found], id: int) -> Found:
-    try:
-        return find(id)
-    except BoardctlError as error:
-        raise HTTPException(404, str(error)) from None
+def _listed_match(archive: Archive, match: Match) -> ListedMatch:
+    dates = archive.dates_of(match.id)
+    return ListedMatch(**asdict(reports.match_report(match)), date=dates[-1] if dates else None)
 
 
 def _blocks(path: Path) -> Iterator[bytes]:

@@ -8,7 +8,6 @@ import msgspec
 from starlette.requests import Request
 from starlette.responses import Response
 
-from boardctl.formats.reports import Json
 from boardctl.web.messages import Streamed
 
 REPEAT_SECONDS = 10  # shows that the connection is alive, and sets the viewer's clocks right
@@ -17,7 +16,7 @@ _FRESH_SECONDS = 0.05  # an event states the clocks, so it is shared only briefl
 
 
 class Feed:
-    def __init__(self, describe: Callable[[], Json]) -> None:
+    def __init__(self, describe: Callable[[], msgspec.Struct]) -> None:
         self._describe = describe
         self._changed = asyncio.Event()
         self._waking = False

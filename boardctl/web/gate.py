@@ -3,6 +3,7 @@
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from boardctl.formats.answers import Failure
 from boardctl.settings import Web
 from boardctl.web.messages import answer
 from boardctl.web.network import is_own_host
@@ -29,9 +30,9 @@ def guarded(app: ASGIApp, web: Web) -> ASGIApp:
             await send(message)
 
         objection = _objection(Headers(scope=scope), web)
-        handler = answer({"error": objection}, 403) if objection else app
+        handler = answer(Failure(objection), 403) if objection else app
         if _head_bytes(scope) > MAX_HEAD_BYTES:  # h11 checks only a head that comes in parts
-            handler = answer({"error": "the address and headers are too long"}, 431)
+            handler = answer(Failure("the address and headers are too long"), 431)
         await handler(scope, receive, send_with_headers)
 
     return gate

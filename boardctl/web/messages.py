@@ -11,23 +11,32 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import BoardctlError, MalformedError, NotFoundError
+from boardctl.formats.answers import Failure
+from boardctl.formats.malformed import decoded, malformed
 
 Fields = TypeVar("Fields")
 
 MAX_BODY_BYTES = 16 * 1024
 
 
-def answer(value: object, status: int = 200) -> Response:
+def answer(value: msgspec.Struct, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
 
 
-async def explain(_: Request, error: Exception) -> Response:
+async def explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        response = answer({"error": error.detail}, error.status_code)
+        response = answer(Failure(error.detail), error.status_code)
         response.headers.update(error.headers or {})
         return response
-    return answer({"error": str(error)}, 409 if isinstance(error, BoardctlError) else 400)
+    return answer(Failure(str(error)), _status_for(error, request.method))
+
+
+def _status_for(error: Exception, method: str) -> int:
+    if isinstance(error, MalformedError) or not isinstance(error, BoardctlError):
+        return 400
+    # A command about a game that is not there is refused; its address, though, exists.
+    return 404 if isinstance(error, NotFoundError) and method in ("GET", "HEAD") else 409
 
 
 async def body_of(request: Request, kind: Any) -> Any:
@@ -39,10 +48,7 @@ async def body_of(request: Request, kind: Any) -> Any:
         body += chunk
         if len(body) > MAX_BODY_BYTES:
             raise HTTPException(413, f"a request may hold {MAX_BODY_BYTES // 1024} KiB at most")
-    try:
-        return msgspec.json.decode(body, type=kind)
-    except (ValueError, RecursionError) as error:
-        raise _malformed(error) from None
+    return decoded(body, kind)
 
 
 def query_of(request: Request, kind: type[Fields]) -> Fields:
@@ -51,11 +57,7 @@ def query_of(request: Request, kind: type[Fields]) -> Fields:
     try:
         return msgspec.convert(given | request.path_params, kind, strict=False)
     except ValueError as error:
-        raise _malformed(error) from None
-
-
-def _malformed(error: Exception) -> HTTPException:
-    return HTTPException(400, str(error).replace("`$.", "`")[:200])
+        raise malformed(error) from None
 
 
 def attachment(filename: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Starts the page and the broadcast beside a running board. Neither can stop it."""
+"""Starts the page beside a running board, which it cannot stop."""
 
 import asyncio
 import importlib
@@ -9,7 +9,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from boardctl.daemon.board import Board
-from boardctl.services.broadcast import Broadcaster
 from boardctl.settings import Web
 from boardctl.web.network import LOOPBACK
 from boardctl.web.pairing import Pairer
@@ -24,26 +23,14 @@ RETRY_SECONDS = 3
 @asynccontextmanager
 async def serving_page(board: Board, web: Web, *, lan: bool = False) -> AsyncIterator[Site]:
     """With `lan` it is on the network, and every device must pair. Otherwise it is on loopback."""
-    phones, broadcaster = Phones(board.runner.data), _broadcaster(board)
-    site = Site(board, web, lan, phones, Pairer(board.runner, phones), broadcaster)
-    board.handlers |= site.pairer.handlers()
+    phones = Phones(board.runner.data)
+    site = Site(board, web, lan, phones, Pairer(board.runner, phones, board.handlers))
     task = asyncio.create_task(_serve(site))
     try:
         yield site
     finally:
-        if broadcaster:
-            broadcaster.close()
         task.cancel()
         await asyncio.wait([task])
-
-
-def _broadcaster(board: Board) -> Broadcaster | None:
-    runner, settings = board.runner, board.settings.broadcast
-    if not settings.round:
-        return None
-    broadcaster = Broadcaster(settings, runner.data, runner.snapshot)
-    runner.listen(lambda: broadcaster.show(runner.snapshot))
-    return broadcaster
 
 
 async def _serve(site: Site) -> None:
@@ -76,12 +63,10 @@ async def _listener(site: Site) -> socket.socket:
         try:
             return socket.create_server((host, port))
         except OSError as error:
-            if said != (said := os.strerror(error.errno or 0)):
-                log.error(
-                    "no page yet: cannot listen on %s:%d (%s); --port picks another",
-                    host,
-                    port,
-                    said,
-                )
+            cause = os.strerror(error.errno or 0)
+            if cause != said:
+                said = cause
+                message = "no page yet: cannot listen on %s:%d (%s); --port picks another"
+                log.error(message, host, port, cause)
         site.settled.set()
         await asyncio.sleep(RETRY_SECONDS)

@@ -6,15 +6,14 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
-import msgspec
-
-from boardctl.daemon.control import Handler
+from boardctl.core.effects import Effect, OfferPairing
 from boardctl.daemon.core_runner import CoreRunner
-from boardctl.errors import BoardctlError
+from boardctl.daemon.handlers import Handlers
+from boardctl.daemon.requests import GetPairingCode, ListPhones, RevokePhone
+from boardctl.errors import RefusedError
+from boardctl.formats.answers import Done, PairingCode, PhoneList
 from boardctl.formats.notices import Pairing
-from boardctl.formats.reports import Json
 from boardctl.web.network import lan_address
 from boardctl.web.phones import Phones
 
@@ -24,7 +23,7 @@ LOCKOUT_SECONDS = 30
 _REFRESH_SECONDS = 2  # for a network that comes up while the screen is open
 
 
-class TooManyGuessesError(BoardctlError):
+class TooManyGuessesError(RefusedError):
     pass
 
 
@@ -50,7 +49,7 @@ class Code:
         if self._now() < self._locked_until:
             raise TooManyGuessesError(f"too many wrong codes; wait {LOCKOUT_SECONDS} seconds")
         if self._now() >= self._expires:
-            raise BoardctlError('the board shows no code; choose "Pair a phone" in its menu')
+            raise RefusedError('the board shows no code; choose "Pair a phone" in its menu')
         if secrets.compare_digest("".join(guess.split()).encode(), self._digits.encode()):
             self._wrong = 0
             self.withdraw()
@@ -59,36 +58,22 @@ class Code:
         if self._wrong >= GUESSES:
             self._wrong, self._locked_until = 0, self._now() + LOCKOUT_SECONDS
             self.withdraw()
-        raise BoardctlError("that is not the code that the board shows")
+        raise RefusedError("that is not the code that the board shows")
 
 
 class Pairer:
-    def __init__(self, runner: CoreRunner, phones: Phones) -> None:
+    def __init__(self, runner: CoreRunner, phones: Phones, handlers: Handlers) -> None:
         self._runner = runner
         self._phones = phones
         self._code = Code()
         self._listening: tuple[str, int] | None = None
         self._showing = False
         self._stale = asyncio.Event()
-        runner.listen(self._follow_screen)
-
-    def handlers(self) -> dict[str, Handler]:
-        async def phones(_: Any) -> list[Json]:
-            return [phone.report() for phone in self._phones.all]
-
-        async def revoke(id: Any) -> None:
-            await asyncio.to_thread(self._phones.revoke, msgspec.convert(id, str | None))
-
-        async def code(_: Any) -> Json:
-            if self._listening is None:
-                raise BoardctlError(
-                    "the page is not on the network; that takes `boardctl run --lan`"
-                )
-            if not self._showing:
-                self._code.withdraw()  # so that the code printed has its full time
-            return {"address": self._address(), "code": _spaced(self._code.offer())}
-
-        return {"phones": phones, "revoke": revoke, "pairing-code": code}
+        self.on_revoke: list[Callable[[], None]] = []
+        runner.on_effect(self._on_effect)
+        handlers.add(ListPhones, self._list_phones)
+        handlers.add(RevokePhone, self._revoke)
+        handlers.add(GetPairingCode, self._print_code)
 
     async def pair(self, guess: str, name: str) -> str:
         """Gives the token."""
@@ -114,9 +99,27 @@ class Pairer:
         finally:
             self._listening = None
 
-    def _follow_screen(self) -> None:
-        if self._showing != (self._runner.snapshot.screen == "pairing"):
-            self._showing = not self._showing
+    async def _list_phones(self, _: ListPhones) -> PhoneList:
+        return self._phones.report()
+
+    async def _revoke(self, request: RevokePhone) -> Done:
+        try:
+            await asyncio.to_thread(self._phones.revoke, request.id)
+        finally:  # it is shut out even if that could not be saved
+            for listener in self.on_revoke:
+                listener()
+        return Done()
+
+    async def _print_code(self, _: GetPairingCode) -> PairingCode:
+        if self._listening is None:
+            raise RefusedError("the page is not on the network; that takes `boardctl run --lan`")
+        if not self._showing:
+            self._code.withdraw()  # so that the code printed has its full time
+        return PairingCode(self._address(), _spaced(self._code.offer()))
+
+    def _on_effect(self, effect: Effect) -> None:
+        if isinstance(effect, OfferPairing):
+            self._showing = effect.on
             self._code.withdraw()
             self._stale.set()
 

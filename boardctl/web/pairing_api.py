@@ -1,6 +1,4 @@
-"""Pairing a device, and revoking one."""
-
-import asyncio
+"""Pairing a device, revoking one, and taking the time from one."""
 
 from msgspec import Struct
 from starlette.exceptions import HTTPException
@@ -8,6 +6,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from boardctl.daemon.requests import ListPhones, RevokePhone, TellTime
+from boardctl.errors import RefusedError
+from boardctl.formats.answers import Done, Session
 from boardctl.web.access import COOKIE, Role, phone_of, role_of, route
 from boardctl.web.messages import answer, body_of
 from boardctl.web.pairing import LOCKOUT_SECONDS, TooManyGuessesError
@@ -22,37 +23,40 @@ class _Guess(Struct, forbid_unknown_fields=True):
 
 
 def routes(site: Site) -> list[Route]:
+    handlers = site.board.handlers
+
     async def session(request: Request) -> Response:
         phone = phone_of(site, request)
-        response = answer(
-            {
-                "role": role_of(site, request).name.lower(),
-                "phone": phone and phone.id,
-                "lan": site.lan,
-                "simulated": site.board.simulated,
-            }
-        )
+        role = role_of(site, request).name.lower()
+        id = phone.id if phone else None
+        response = answer(Session(role, id, site.lan, site.board.simulated))
         return _with_token(response, request.cookies[COOKIE]) if phone else response
 
     async def pair(request: Request) -> Response:
         guess = await body_of(request, _Guess)
         try:
-            return _with_token(answer({}), await site.pairer.pair(guess.code, guess.name))
+            return _with_token(answer(Done()), await site.pairer.pair(guess.code, guess.name))
         except TooManyGuessesError as error:
             raise HTTPException(429, str(error), {"Retry-After": str(LOCKOUT_SECONDS)}) from None
 
     async def phones(_: Request) -> Response:
-        return answer({"phones": [phone.report() for phone in site.phones.all]})
+        return answer(await handlers.answer(ListPhones()))
 
     async def revoke(request: Request) -> Response:
-        await asyncio.to_thread(site.phones.revoke, request.path_params["id"])
-        return answer({})
+        return answer(await handlers.answer(RevokePhone(request.path_params["id"])))
+
+    async def tell_time(request: Request) -> Response:
+        # Without --lan an owner is on this machine, and has no better clock than the board.
+        if phone_of(site, request) is None:
+            raise RefusedError("only a paired device may tell the board the time")
+        return answer(await handlers.answer(await body_of(request, TellTime)))
 
     return [
         route(site, Role.STRANGER, "GET /api/session", session),
         route(site, Role.STRANGER, "POST /api/pair", pair),
         route(site, Role.OWNER, "GET /api/phones", phones),
         route(site, Role.OWNER, "DELETE /api/phones/{id}", revoke),
+        route(site, Role.OWNER, "POST /api/time", tell_time),
     ]
 
 

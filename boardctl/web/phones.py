@@ -10,9 +10,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import NotFoundError, RefusedError, StorageError
 from boardctl.files import write_atomically
-from boardctl.formats.reports import Json
+from boardctl.formats.answers import PhoneList, PhoneReport
 
 log = logging.getLogger(__name__)
 
@@ -25,9 +25,6 @@ class Phone(Struct, frozen=True):
     name: str
     paired: str  # an ISO date
     digest: str
-
-    def report(self) -> Json:
-        return {"id": self.id, "name": self.name, "paired": self.paired}
 
 
 class Phones:
@@ -44,6 +41,9 @@ class Phones:
         except (OSError, ValueError) as error:
             log.error("cannot read %s (%s); phones must pair again", self._path, error)
 
+    def report(self) -> PhoneList:
+        return PhoneList(tuple(PhoneReport(each.id, each.name, each.paired) for each in self.all))
+
     def holding(self, token: str) -> Phone | None:
         digest = _digest(token)
         return next((phone for phone in self.all if phone.digest == digest), None)
@@ -55,7 +55,7 @@ class Phones:
         phone = Phone(secrets.token_hex(3), name, date.today().isoformat(), _digest(token))
         with self._changing:
             if len(self.all) >= MAX_PHONES:
-                raise BoardctlError(f"{MAX_PHONES} devices are paired already; revoke one first")
+                raise RefusedError(f"{MAX_PHONES} devices are paired already; revoke one first")
             self._save((*self.all, phone))
         return token
 
@@ -63,7 +63,7 @@ class Phones:
         """One phone, or with None all of them."""
         with self._changing:
             if id is not None and all(phone.id != id for phone in self.all):
-                raise BoardctlError(f"no paired device has the id {id[:20]!r}")
+                raise NotFoundError(f"no paired device has the id {id[:20]!r}")
             # Before saving, so that a full disk cannot keep a lost phone paired.
             self.all = tuple(phone for phone in self.all if id not in (None, phone.id))
             self._save(self.all)
@@ -72,7 +72,7 @@ class Phones:
         try:
             write_atomically(self._path, msgspec.json.encode(phones), mode=0o660)
         except OSError as error:
-            raise BoardctlError(f"cannot save the paired devices: {error.strerror}") from None
+            raise StorageError(f"cannot save the paired devices: {error.strerror}") from None
         self.all = phones
 
 

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from boardctl.formats.reports import Json
+from boardctl.formats.answers import Done, SimulatorReport
 from boardctl.model.events import End, Press, Release, Scan
 from boardctl.web.access import Role, route
 from boardctl.web.feed import Feed
@@ -34,13 +34,10 @@ def routes(site: Site) -> list[Route]:
     simulator, oled = site.board.simulator, site.board.oled
     moved = _Pieces("")
 
-    def describe() -> Json:
+    def describe() -> SimulatorReport:
         pieces = f"{simulator.pieces:016x}"
-        return {
-            "pieces": pieces,
-            "by": moved.by if moved.pieces.lower() == pieces else "",
-            "oled": oled.frame.convert("1").tobytes(),
-        }
+        by = moved.by if moved.pieces.lower() == pieces else ""
+        return SimulatorReport(pieces, by, oled.frame.convert("1").tobytes())
 
     feed = Feed(describe)
     loop = asyncio.get_running_loop()
@@ -49,20 +46,21 @@ def routes(site: Site) -> list[Route]:
         loop.call_soon_threadsafe(feed.changed)
 
     site.board.runner.listen(feed.changed)
+    site.pairer.on_revoke.append(feed.changed)
     oled.on_frame.append(on_frame)
 
     async def move_pieces(request: Request) -> Response:
         nonlocal moved
         moved = await body_of(request, _Pieces)
         simulator.apply(Scan(time.monotonic(), int(moved.pieces, 16)))
-        return answer({})
+        return answer(Done())
 
     async def move_buttons(request: Request) -> Response:
         buttons = await body_of(request, _Buttons)
         for kind, ends in ((Press, buttons.down), (Release, buttons.up)):
             for end in sorted(ends):
                 simulator.apply(kind(time.monotonic(), end))
-        return answer({})
+        return answer(Done())
 
     return [
         # Not for spectators: the OLED may be showing a pairing code.

@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass, field
 
 from boardctl.daemon.board import Board
-from boardctl.services.broadcast import Broadcaster
 from boardctl.settings import Web
 from boardctl.web.pairing import Pairer
 from boardctl.web.phones import Phones
@@ -17,6 +16,5 @@ class Site:
     lan: bool
     phones: Phones
     pairer: Pairer
-    broadcaster: Broadcaster | None
     url: str | None = None  # from this machine, once it is listening
     settled: asyncio.Event = field(default_factory=asyncio.Event)  # it listens, or has failed to

@@ -12,7 +12,7 @@ from boardctl.devices.display.screens import render
 from boardctl.errors import BoardctlError
 from boardctl.formats.notices import Notices
 from boardctl.formats.pgn_writer import game_pgn
-from boardctl.formats.reports import status_report
+from boardctl.formats.status import status_report
 from boardctl.model import amend
 from boardctl.model.events import Press, Release
 from boardctl.model.match import Tally

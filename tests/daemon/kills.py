@@ -6,10 +6,13 @@ import threading
 from contextlib import suppress
 
 import chess
+import msgspec
 
 from boardctl.cli.client import ask
+from boardctl.core.commands import UserCommand
+from boardctl.daemon.command_request import GiveCommand
 from boardctl.errors import BoardctlError
-from tests.support import Daemon
+from tests.support import Daemon, as_json
 
 
 class Watched(Daemon):
@@ -23,7 +26,9 @@ class Watched(Daemon):
             self.said = self.status
 
     def order(self, do, **fields):
-        self.said = ask(self.data, "command", {"do": do, **fields})
+        self.said = as_json(
+            ask(self.data, GiveCommand(msgspec.convert({"do": do, **fields}, UserCommand)))
+        )
 
 
 def play_until_killed(daemon, whim):

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.archive_fixture import build_archive
 from boardctl import paths
 from boardctl.core import commands as do
-from boardctl.daemon.board import running_board
+from boardctl.daemon.startup import running_board
 from boardctl.settings import Settings
 from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.archive import Archive, Search

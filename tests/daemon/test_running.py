@@ -12,9 +12,7 @@ import pytest
 
 from benchmarks.archive_fixture import random_moves
 from boardctl import paths
-from boardctl.core import commands as do
-from boardctl.daemon import wall_date
-from boardctl.daemon.board import running_board
+from boardctl.daemon.startup import running_board
 from boardctl.model.events import Scan
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
@@ -126,16 +124,6 @@ def test_wall_time_jumping_by_hours_does_not_touch_the_clock(daemon):
     daemon.play("e4 e5 Nf3", press=True)
     used = 7200 - sum(daemon.status["clock"]["left"].values())
     assert 0 < used < time.monotonic() - before
-
-
-def test_an_unsynchronised_clock_gives_no_date(monkeypatch):
-    monkeypatch.setattr(wall_date, "_synchronised", lambda: False)
-    assert wall_date.today(trusted=False) is None
-    table = Table()
-    table.play("e4")
-    assert table.view.game.date is None
-    table.command(do.SetDate(wall_date.today(trusted=True)))
-    assert len(table.view.game.date) == 10
 
 
 def test_all_switches_chattering_for_a_minute_cost_neither_moves_nor_time():

@@ -15,7 +15,8 @@ import pytest
 
 from boardctl import paths
 from boardctl.cli.client import ask
-from boardctl.daemon.board import running_board
+from boardctl.daemon.requests import BeginJob, Examine, FollowJob
+from boardctl.daemon.startup import running_board
 from boardctl.devices.diagnostics import system
 from boardctl.devices.diagnostics.scan_rate import check_scan_rate
 from boardctl.devices.diagnostics.switches import MIDDLE_SQUARES
@@ -24,7 +25,7 @@ from boardctl.model.events import START_SQUARES
 from boardctl.settings import Display, Settings, Wiring
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.pins import SimulatedPins
-from tests.support import Daemon, boardctl, eventually
+from tests.support import Daemon, as_json, boardctl, eventually
 
 
 def beside_a_daemon(data, defects, visit):
@@ -115,9 +116,9 @@ def test_from_the_menu_it_runs_on_the_buttons_alone(tmp_path):
 
 def test_the_live_view_shows_the_switches_and_makes_no_moves(daemon):
     daemon.start()
-    ask(daemon.data, "begin", "live")
+    ask(daemon.data, BeginJob("live"))
     daemon.move("e4", then=0.5)
-    eventually(lambda: ask(daemon.data, "progress")["closed"] == daemon.closed)
+    eventually(lambda: ask(daemon.data, FollowJob()).closed == daemon.closed)
     assert (daemon.status["screen"], daemon.status["game"]) == ("doctor", None)
 
 
@@ -209,7 +210,7 @@ def test_pieces_left_out_of_place_are_not_called_bad_switches(daemon):
 def test_it_reports_the_scan_rate_and_a_scanner_that_falls_behind(tmp_path):
     def visit(hands, board):
         def scanner():
-            return next(f for f in ask(hands.data, "examine") if f["subject"] == "scanner")
+            return next(f for f in as_json(ask(hands.data, Examine())) if f["subject"] == "scanner")
 
         first = scanner()
         process = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()[-1]
@@ -242,7 +243,7 @@ def test_a_slow_scan_gets_advice_that_fits(scans, wiring, advice):
 
 def test_it_says_when_there_is_no_date(tmp_path):
     def visit(hands, board):
-        return next(f for f in ask(hands.data, "examine") if f["subject"] == "date")
+        return next(f for f in as_json(ask(hands.data, Examine())) if f["subject"] == "date")
 
     assert beside_a_daemon(tmp_path, Defects(), visit)["fix"] is None
     assert "paired phone" in system.check_date(None).fix

@@ -1,73 +1,58 @@
-import json
+import asyncio
 import queue
 import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from msgspec.structs import replace
 
+from boardctl.model.setup import Setup
+from boardctl.services import lichess as client
 from boardctl.services.broadcast import Broadcaster, Pace
+from boardctl.services.supervisor import Supervisor
 from boardctl.settings import Broadcast
+from tests.services.lichess import ROUND, TOKEN
 from tests.support import Table, eventually
 from tests.web.served import Served
 from tests.web.stored import record, store
 
-ROUND, TOKEN = "Ab3dEf7h", "lip_StandInToken"
-FINE = 200, {"games": [{"tags": {}, "moves": 1}]}
 PLAYERS = [("Alice", "Ben")]
 
 
-class _Push(BaseHTTPRequestHandler):
-    def do_POST(self):
-        pgn = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        status, answer = self.server.answers.pop(0) if self.server.answers else FINE
-        if self.path != f"/api/broadcast/round/{ROUND}/push":
-            status, answer = 404, {"error": "Not found"}
-        elif self.headers["Authorization"] != f"Bearer {TOKEN}":
-            status, answer = 401, {"error": "No such token"}
-        elif self.headers.get_content_type() != "text/plain":
-            status, answer = 400, {"error": "Not text"}
-        else:
-            self.server.pushes.append(pgn)
-        self.server.answering.wait()
-        if status:  # otherwise the line just goes dead
-            self.send_response(status)
-            self.send_header("Location", "/elsewhere")
-            self.end_headers()
-            self.wfile.write(json.dumps(answer).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def lichess(tmp_path):
-    """A stand-in that gives its `answers` in turn, and then accepts everything."""
-    with HTTPServer(("127.0.0.1", 0), _Push) as server:
-        server.answers, server.pushes, server.answering = [], [], threading.Event()
-        server.answering.set()
-        (tmp_path / "token").write_text(f"{TOKEN}\n")
-        address = f"http://127.0.0.1:{server.server_port}"
-        server.settings = Broadcast(ROUND, str(tmp_path / "token"), address)
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.answering.set()
-        server.shutdown()
-
-
 class Stepped(Broadcaster):
-    """Says how long it would rest, and rests until it is told to go on."""
+    """On a loop of its own. Says how long it would rest, and rests until it is told to go on."""
 
     def __init__(self, *arguments):
-        self.rests, self.go_on = queue.Queue(), threading.Semaphore(0)
         super().__init__(*arguments, Pace(recheck=0))
+        self.rests, self.go_on = queue.Queue(), queue.Queue()
+        self.services = Supervisor(lambda: None)
+        self.closing = threading.Event()
+        self.thread = threading.Thread(target=asyncio.run, args=[self.supervised()], daemon=True)
+        self.thread.start()
+        self.first_rest = self.rests.get(timeout=30)
 
-    def rest(self, seconds):
+    async def supervised(self):
+        self.services.start("broadcast", self.run)
+        await asyncio.to_thread(self.closing.wait)
+        await self.services.close()
+
+    async def rest(self, seconds, may_end_early):
+        self.may_end_early = may_end_early
         self.rests.put(seconds)
-        self.go_on.acquire()
+        if not await asyncio.to_thread(self.go_on.get):
+            await asyncio.Future()
 
     def attempt(self):
-        self.go_on.release()
+        self.go_on.put(True)
         return self.rests.get(timeout=30)
+
+    @property
+    def trouble(self):
+        return self.services.troubles.get("broadcast")
+
+    def close(self):
+        self.go_on.put(False)
+        self.closing.set()
+        self.thread.join()
 
 
 @pytest.fixture
@@ -75,14 +60,27 @@ def start(lichess, tmp_path):
     started = []
 
     def start(view):
-        started.append(broadcaster := Stepped(lichess.settings, tmp_path, view))
-        broadcaster.first_rest = broadcaster.rests.get(timeout=30)
-        return broadcaster
+        started.append(Stepped(lichess.settings, tmp_path, view))
+        return started[-1]
 
     yield start
     for broadcaster in started:
         broadcaster.close()
-        broadcaster.go_on.release()
+
+
+@pytest.fixture
+def send(start, tmp_path):
+    """Stores games and starts the broadcast anew, in a round that was set before the first."""
+    between_games = Table().view
+    start(between_games).close()
+
+    def send(games, players=PLAYERS):
+        store(tmp_path, games, players)
+        broadcaster = start(between_games)
+        broadcaster.close()
+        return broadcaster.trouble
+
+    return send
 
 
 @pytest.fixture
@@ -105,13 +103,13 @@ def test_a_move_is_pushed_once_it_is_settled_and_only_once(lichess, start, table
 def test_an_outage_is_retried_ever_more_slowly_and_loses_nothing(lichess, start, table):
     lichess.answers += [(None, None), (502, "")] * 3
     broadcaster = start(table.view)
-    assert "cannot reach" in broadcaster.report()["trouble"]
+    assert "cannot reach" in broadcaster.trouble
     table.play("e5 Nf3")
     broadcaster.show(table.view)
     rests = [broadcaster.first_rest, *(broadcaster.attempt() for _ in range(6))]
     assert rests == [4, 8, 16, 32, 60, 60, 2]
     assert "2. Nf3" in lichess.pushes[-1]
-    assert broadcaster.report()["trouble"] is None
+    assert broadcaster.trouble is None
 
 
 @pytest.mark.parametrize(
@@ -122,7 +120,7 @@ def test_an_outage_is_retried_ever_more_slowly_and_loses_nothing(lichess, start,
         ((403, {"error": "Missing scope"}), 60, 2, "study:write"),
         ((307, ""), 60, 2, "status 307"),
         ((200, "<html>"), 60, 2, "cannot be read"),
-        ((400, {"error": f"Cannot parse {TOKEN}"}), 2, 1, "Cannot parse"),
+        ((400, {"error": f"Cannot parse {TOKEN}"}), 4, 2, "Cannot parse"),
         ((200, {"games": [{"tags": {}, "error": "No piece on e2"}]}), 2, 1, "No piece on e2"),
     ],
 )
@@ -131,8 +129,9 @@ def test_each_refusal_is_named_and_heeded(
 ):
     lichess.answers.append(answer)
     broadcaster = start(table.view)
-    assert trouble in broadcaster.report()["trouble"]
+    assert trouble in broadcaster.trouble
     assert broadcaster.first_rest == rest
+    assert not (answer[0] == 429 and broadcaster.may_end_early)
     broadcaster.attempt()
     assert len(lichess.pushes) == pushes
     assert trouble in caplog.text
@@ -142,7 +141,7 @@ def test_each_refusal_is_named_and_heeded(
 def test_a_bad_token_file_is_read_again(lichess, start, table, tmp_path):
     (tmp_path / "token").write_text(f"{TOKEN}\nX-Other: header")
     broadcaster = start(table.view)
-    assert "nothing else" in broadcaster.report()["trouble"]
+    assert "nothing else" in broadcaster.trouble
     (tmp_path / "token").write_text(TOKEN)
     broadcaster.attempt()
     assert len(lichess.pushes) == 1
@@ -161,22 +160,92 @@ def test_a_restart_sends_what_was_missed_but_no_game_from_before_the_round(
     assert [move in lichess.pushes[0] for move in ("a3", "b3", "c3")] == [False, True, True]
 
 
-def test_the_daemon_plays_on_while_lichess_hangs(lichess, tmp_path):
+def test_silence_is_put_into_words(lichess, start, table, monkeypatch):
+    monkeypatch.setattr(client, "PATIENCE_SECONDS", 0.2)
+    lichess.answers.append((None, None))
+    lichess.answering.clear()
+    assert start(table.view).trouble == "Lichess does not answer"
+
+
+def test_a_game_is_shown_whatever_its_players_are_called(lichess, send):
+    assert send([record(1, 1, "e4")], [("A", "Unknown")]) is None
+    (chapter,) = lichess.chapters.values()
+    assert (chapter.tags["White"], chapter.tags["Black"]) == ("A.", "Unknown.")
+
+
+@pytest.mark.parametrize(
+    ("control", "shown"),
+    [("1+0", 60), ("3+2", 180), ("181s", 181), ("5+0", 300), ("30s", None), ("90s+1", None)],
+)
+def test_a_short_clock_is_shown_rightly_or_not_at_all(lichess, send, control, shown):
+    send([replace(record(1, 1, "e4"), time_control=control)])
+    assert [chapter.clock for chapter in lichess.chapters.values()] == [shown]
+
+
+def test_the_game_after_a_discarded_one_has_its_own_chapter_and_position(lichess, send):
+    first, second = (record(id, 1, "e4", setup=Setup("chess960", id)) for id in (1, 2))
+    send([first])
+    for _ in range(2):
+        send([replace(first, discarded=True), second])
+    fens = [chapter.fen for chapter in lichess.chapters.values()]
+    assert fens == [game.setup.board().fen() for game in (first, second)]
+
+
+def test_a_full_round_is_said_to_be_full_and_still_corrected(lichess, send):
+    games = [record(id, 1, "e4", round=id) for id in range(1, 102)]
+    assert send(games[:100]) is None
+    games[0] = replace(games[0], result="0-1")
+    games[1] = replace(games[1], discarded=True)  # which frees no place on Lichess
+    assert "round is full" in send(games)
+    assert next(iter(lichess.chapters.values())).tags["Result"] == "0-1"
+    assert lichess.pushes[-1].count("[Event ") == 99
+
+
+def test_a_mark_without_chapters_keeps_its_first_game(lichess, start, tmp_path):
+    (tmp_path / "broadcast.txt").write_text(f"{ROUND} 2\n")
+    store(tmp_path, [record(1, 1, "a3"), record(2, 1, "b3", round=2)], PLAYERS)
+    start(Table().view)
+    assert [(each.moves, each.tags["Site"]) for each in lichess.chapters.values()] == [
+        (["b3"], "?")
+    ]
+
+
+@pytest.fixture
+def serve(lichess, tmp_path):
     lines = [f'{key} = "{getattr(lichess.settings, key)}"' for key in Broadcast.__struct_fields__]
     daemon = Served(tmp_path / "data")
-    try:
-        daemon.serve(settings="\n".join(["[broadcast]", *lines]))
-        lichess.answering.clear()
-        daemon.play("e4")
-        eventually(lambda: lichess.pushes)
-        daemon.play("e5")
-        daemon.client.command("win", player=1)
-        lichess.answering.set()
-        eventually(lambda: "1. e4 e5 0-1" in lichess.pushes[-1])
-        assert daemon.client.get("/api/status").json["broadcast"] == {
-            "round": ROUND,
-            "trouble": None,
-        }
-        assert daemon.stop() == 0
-    finally:
-        daemon.kill()
+    yield lambda *flags: daemon.serve(*flags, settings="\n".join(["[broadcast]", *lines]))
+    daemon.kill()
+
+
+def test_the_daemon_plays_on_while_lichess_hangs(lichess, serve):
+    daemon = serve("--broadcast")
+    lichess.answering.clear()
+    daemon.play("e4")
+    eventually(lambda: lichess.pushes)
+    daemon.play("e5")
+    daemon.client.command("win", player=1)
+    lichess.answering.set()
+    eventually(lambda: "1. e4 e5 0-1" in lichess.pushes[-1])
+    assert daemon.client.get("/api/status").json["broadcast"] == {"round": ROUND, "trouble": None}
+    assert daemon.stop() == 0
+
+
+def test_trouble_is_shown_and_the_round_can_be_sent_again(lichess, serve):
+    lichess.answers.append((401, {}))
+    daemon = serve("--broadcast")
+    daemon.play("e4")
+    eventually(lambda: "Broadcast: Lichess does not accept" in daemon.cli("status").stdout)
+    assert daemon.client.post("/api/broadcast/send", {}).status == 200
+    eventually(lambda: lichess.chapters and not daemon.status["warnings"])
+    assert daemon.cli("broadcast", "send").exit_code == 0
+    eventually(lambda: len(lichess.pushes) == 3)
+
+
+def test_simulated_games_are_not_sent_unasked(lichess, serve):
+    daemon = serve()
+    daemon.play("e4 e5")
+    daemon.client.command("win", player=1)
+    assert "nothing is being broadcast" in daemon.cli("broadcast", "send").stderr
+    assert (daemon.status["broadcast"], lichess.pushes) == (None, [])
+    assert "--broadcast" in daemon.log

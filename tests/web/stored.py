@@ -2,12 +2,11 @@
 
 from contextlib import closing
 
-import chess
-
 from boardctl import paths
 from boardctl.core.state import Bookmarks, State
 from boardctl.model.game import DoubtRecord, GameRecord, Ply
 from boardctl.model.match import Match, Tally
+from boardctl.model.setup import Setup
 from boardctl.storage.store import Store
 from tests.support import OPENING, PROMOTING, TWO_VICTIMS
 
@@ -15,7 +14,7 @@ AWKWARD = ('=1+1 <img src=x onerror="alert(1)">', 'Zoë "Z" \\')
 
 
 def record(id, match, moves, result="1-0", round=1, white=0, **fields):
-    board, plies = chess.Board(), []
+    board, plies = fields.get("setup", Setup()).board(), []
     for number, san in enumerate(moves.split()):
         plies.append(Ply(board.push_san(san).uci(), san, 3.0 * number + number % 2, 180.0 - number))
     reason = None if result == "*" else "players"

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from boardctl.daemon.board import running_board
+from boardctl.daemon.startup import running_board
 from boardctl.settings import Settings, Web
 from boardctl.simulator.pins import SimulatedPins
 from boardctl.web import server

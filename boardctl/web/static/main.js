@@ -1,6 +1,6 @@
 // Finds out who is looking, follows the board, and shows the view that the address names.
 
-import { follow, get, Refusal } from "./api.js";
+import { follow, get, Refusal, request } from "./api.js";
 import { fill, h, setAttribute, setText, toast } from "./dom.js";
 import { archiveView } from "./views/archive.js";
 import { gameView } from "./views/game.js";
@@ -58,7 +58,16 @@ function show() {
   if (status) shown.update?.(status);
 }
 
+/** A board with no network takes its date from a paired phone. */
+function tellTime() {
+  const local = new Date(Date.now() - new Date().getTimezoneOffset() * 60000);
+  request("POST", "/api/time", { now: local.toISOString().slice(0, 19) }).catch(() => {});
+}
+
 function onEvent(event) {
+  // A hidden tab has no connection to lose, so it sees a new boot only by the missing date.
+  const isNews = !status || status.lost || (status.date && !event.date);
+  if (session.phone && isNews) tellTime();
   status = { ...event, received: performance.now() };
   setText(offline, "");
   shown.update?.(status);

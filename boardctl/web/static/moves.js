@@ -1,31 +1,30 @@
 // The list of moves.
 
 import { button, fill, h, setAttribute, whenChanged } from "./dom.js";
-import { moveLabel } from "./words.js";
+import { isBlacks } from "./words.js";
 
 /** With `onChoose`, each move is a button. */
 export function moveList(onChoose) {
   const element = h("ol.moves", { "aria-label": "Moves", tabindex: !onChoose && "0" });
   let items = [];
 
-  const draw = whenChanged((sans, doubtful) => {
+  const draw = whenChanged((sans, labels, doubtful) => {
+    fill(element);
     items = sans.map((san, index) => {
-      const ply = index + 1;
+      const [ply, label] = [index + 1, labels[index]];
       const item = onChoose
-        ? button(san, () => onChoose(ply), { "aria-label": moveLabel(ply, san) })
+        ? button(san, () => onChoose(ply), { "aria-label": label })
         : h("span", san);
+      item.classList.toggle("blacks", isBlacks(label));
       if (doubtful.includes(ply)) item.append(h("abbr", { title: "Doubtful" }, "?"));
+      if (index === 0 || !isBlacks(label)) element.append(h("li", { value: parseInt(label) }));
+      element.lastChild.append(item);
       return item;
     });
-    const whites = items.filter((_, index) => index % 2 === 0);
-    fill(
-      element,
-      whites.map((white, index) => h("li", white, items[2 * index + 1])),
-    );
   });
 
   function show(game, current) {
-    draw(game?.san ?? [], game?.doubtful ?? []);
+    draw(game?.san ?? [], game?.labels ?? [], game?.doubtful ?? []);
     items.forEach((item, index) => {
       setAttribute(item, "aria-current", index + 1 === current && "step");
     });

@@ -23,10 +23,12 @@ export function pagedTable(kind, headings, row, limit) {
     fill(empty, list.hidden && `No ${kind} found.`);
   }
 
-  function search(newFilters) {
+  /** Loads pages until there are this many `rows`, or no more. */
+  async function search(newFilters, rows = 0) {
     filters = newFilters;
-    return load();
+    await load();
+    while (filters === newFilters && next && body.children.length < rows) await load(next);
   }
 
-  return { element: h("div.paged", list, empty, more), search };
+  return { element: h("div.paged", list, empty, more), search, rows: () => body.children.length };
 }

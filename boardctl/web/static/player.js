@@ -1,12 +1,11 @@
 // A player's name and clock, beside the board.
 
 import { h, setText } from "./dom.js";
-import { clockText } from "./words.js";
+import { clockText, LOW_SECONDS } from "./words.js";
 
-const LOW_SECONDS = 20;
 const TICK_MS = 100;
 
-export const otherEnd = (end) => (end === "a" ? "b" : "a");
+const otherEnd = (end) => (end === "a" ? "b" : "a");
 
 export function playerBar(colour) {
   const name = h("bdi.name");
@@ -29,7 +28,7 @@ export function playerBar(colour) {
 /** Both bars, with clocks that run on between one status and the next. */
 export function livePlayers(signal) {
   const bars = [playerBar("White"), playerBar("Black")];
-  let status, ended;
+  let status;
 
   function timeLeft(end) {
     const { clock } = status;
@@ -43,17 +42,12 @@ export function livePlayers(signal) {
     bars.forEach((bar, black) => {
       const end = black ? otherEnd(status.white_end) : status.white_end;
       const remark = status.checks ? `${status.checks[black]} of 3 checks` : "";
-      if (ended) {
-        const left = ended.clocks.findLast((_, index) => index % 2 === black);
-        const flagged = ended.reason?.startsWith("time");
-        bar.show({
-          player: black ? ended.black : ended.white,
-          left: flagged ? null : left,
-          remark,
-        });
+      if (status.ended) {
+        const { game } = status;
+        const player = black ? game.black : game.white;
+        bar.show({ player, left: game.final_clocks[black], remark });
       } else {
-        const turn = status.clock ? status.clock.turn === end : status.game?.plies % 2 === black;
-        const toMove = status.playing && turn;
+        const toMove = (status.clock ? status.clock.turn : status.to_move) === end;
         bar.show({ player: status.seats[end], left: timeLeft(end), toMove, remark });
       }
     });
@@ -65,9 +59,8 @@ export function livePlayers(signal) {
   return {
     white: bars[0].element,
     black: bars[1].element,
-    /** With `endedGame`, the bars are of that game and not of the next. */
-    update(newStatus, endedGame) {
-      [status, ended] = [newStatus, endedGame];
+    update(newStatus) {
+      status = newStatus;
       draw();
     },
   };

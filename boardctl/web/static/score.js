@@ -4,11 +4,13 @@ import { command } from "./api.js";
 import { button, card, fill, h, setText, whenChanged } from "./dom.js";
 import { counted, dotted, DRAW } from "./words.js";
 
+const DOUBLE_TAP_MS = 600;
+
 export function scoreCard(canAct) {
   let game; // the one that a tap would decide, named so that a late tap cannot land on the next
   const sides = [0, 1].map((player) => {
     const [name, wins] = [h("bdi.name"), h("span.wins")];
-    const onclick = () => command("win", { player, game });
+    const onclick = () => act("win", { player, game });
     const element = canAct ? h("button.side", { onclick }, name, wins) : h("div.side", name, wins);
     return { name, wins, element };
   });
@@ -21,9 +23,23 @@ export function scoreCard(canAct) {
   );
   const element = card("Match", standing, summary, canAct && [prompt, actions]);
 
+  /** The second of two quick taps would land on whatever has taken the first one's place. */
+  async function act(name, fields) {
+    if (element.ariaDisabled) return;
+    element.ariaDisabled = "true";
+    try {
+      await command(name, fields);
+    } finally {
+      setTimeout(() => (element.ariaDisabled = null), DOUBLE_TAP_MS);
+    }
+  }
+
+  element.role = "group";
+  element.ariaLabel = "Match";
+
   const drawActions = whenChanged((offered) => {
     const focused = [...actions.children].indexOf(document.activeElement);
-    const toButton = ([label, name, fields]) => button(label, () => command(name, fields));
+    const toButton = ([label, name, fields]) => button(label, () => act(name, fields));
     fill(actions, offered.filter(Boolean).map(toButton));
     actions.children[focused]?.focus();
   });

@@ -1,12 +1,13 @@
 // The line that says what is happening, and anything that needs attention.
 
 import { fill, h, setText, whenChanged } from "./dom.js";
-import { controlText, dotted, situation, troubles, variantText } from "./words.js";
+import { sendAgainButton } from "./views/broadcast.js";
 
-export function situationCard() {
+export function situationCard(canAct) {
   const headline = h("p.headline", { role: "status" });
   const terms = h("p.summary");
   const warnings = h("div.warnings", { role: "status" });
+  const resend = h("div.row", { hidden: true }, sendAgainButton());
 
   const warn = whenChanged((lines, doubtful) => {
     const check = doubtful && h("a", { href: `#/game/${doubtful}` }, "Check a doubtful move");
@@ -17,13 +18,12 @@ export function situationCard() {
   });
 
   function update(status) {
-    const { game, playing } = status;
-    const current = playing && game ? { ...status, ...game } : status;
-    setText(headline, situation(status));
-    const round = playing && game ? `Game ${game.round}` : "Next game";
-    setText(terms, dotted(round, controlText(current.time_control), variantText(current)));
-    warn(troubles(status), game?.doubtful.length > 0 && game.id);
+    const { game } = status;
+    setText(headline, status.headline);
+    setText(terms, status.terms);
+    warn(status.warnings, game?.doubtful.length > 0 && game.id);
+    resend.hidden = !(canAct && status.broadcast?.trouble);
   }
 
-  return { element: h("section.card.situation", headline, terms, warnings), update };
+  return { element: h("section.card.situation", headline, terms, warnings, resend), update };
 }

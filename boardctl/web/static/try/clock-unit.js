@@ -1,7 +1,6 @@
 // The two buttons, and the OLED's own pixels between them.
 
 import { button, h, isShortcut, setText } from "../dom.js";
-import { situation } from "../words.js";
 import { sendButtons } from "./pins.js";
 
 const [WIDTH, HEIGHT] = [128, 64];
@@ -68,7 +67,7 @@ export function clockUnit(signal) {
       setText(name, status.seats[end]);
       key.setAttribute("aria-label", `Button ${end.toUpperCase()}, ${status.seats[end]}`);
     }
-    const words = status.menu ? `Menu, on “${status.menu}”` : situation(status);
+    const words = status.menu ? `Menu, on “${status.menu}”` : status.headline;
     screen.setAttribute("aria-label", `Display: ${words}`);
     setText(spoken, status.menu ?? "");
   }

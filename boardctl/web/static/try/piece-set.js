@@ -4,10 +4,18 @@ import { piecesOf, SQUARES } from "../board.js";
 import { sendPieces } from "./pins.js";
 
 const BOX = "KQQRRBBNNPPPPPPPPkqqrrbbnnpppppppp"; // with a spare queen each
-const START = 0xffff00000000ffffn;
+const USUAL = piecesOf("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR");
 const IN_THE_AIR_MS = 150;
 const SWEPT_MS = 400;
 const PASSING_MS = 25;
+
+const bitOf = (square, whiteEnd) => 1n << BigInt(whiteEnd === "a" ? square : 63 - square);
+
+/** The switches that these pieces close. */
+const switchesUnder = (pieces, whiteEnd) =>
+  pieces.reduce((bits, piece, square) => (piece ? bits | bitOf(square, whiteEnd) : bits), 0n);
+
+const isWhite = (piece) => piece < "a";
 
 export class PieceSet {
   squares = Array(64).fill(null); // numbered from White's side
@@ -27,25 +35,37 @@ export class PieceSet {
   arrange(hex, status) {
     const closed = BigInt(`0x${hex}`);
     if (status.screen === "ready") this.#settingUp = false;
-    const fresh = !status.game || (closed === START && (this.#settingUp || !status.playing));
-    const { white } = status.game ?? {};
-    this.#whiteEnd = fresh ? status.white_end : status.seats.a === white ? "a" : "b";
-    const expected = piecesOf(fresh ? status.start_fen : status.fen);
-    const occupied = SQUARES.map((square) => Boolean(closed & this.#bit(square)));
-    const unplaced = expected.filter((piece, square) => piece && !occupied[square]);
     const atStart = piecesOf(status.start_fen);
+    const startEnd = [status.white_end, "a", "b"].find(
+      (end) => closed === switchesUnder(atStart, end),
+    );
+    const fresh = !status.game || (startEnd && (this.#settingUp || !status.playing));
+    const lastWhiteEnd = status.seats.a === status.game?.white ? "a" : "b";
+    this.#whiteEnd = fresh ? (startEnd ?? status.white_end) : lastWhiteEnd;
+    let expected = fresh ? atStart : piecesOf(status.fen);
+    if (!startEnd && !status.playing && closed === switchesUnder(USUAL, "a")) expected = USUAL;
+    const occupied = SQUARES.map((square) => Boolean(closed & bitOf(square, this.#whiteEnd)));
+    const unplaced = expected.filter((piece, square) => piece && !occupied[square]);
     const guess = (square) => expected[square] ?? unplaced.pop() ?? atStart[square] ?? "P";
     this.squares = SQUARES.map((square) => (occupied[square] ? guess(square) : null));
     this.hand = null;
     this.onChange();
   }
 
+  /** The switches cannot tell one start from another on the same squares, so the pieces change. */
+  adoptStart(status) {
+    const atStart = piecesOf(status.start_fen);
+    if (this.hand || switchesUnder(this.squares, "a") !== switchesUnder(atStart, "a")) return;
+    this.squares = atStart;
+    this.onChange();
+  }
+
   /** Sweeps the board and sets it up anew. `arrange` then tells which end White is at. */
-  setUp() {
+  setUp(status) {
     this.squares.fill(null);
     this.hand = null;
     this.#moved(SWEPT_MS);
-    sendPieces(START);
+    sendPieces(switchesUnder(piecesOf(status.start_fen), status.white_end));
     this.#settingUp = this.following = true;
   }
 
@@ -64,6 +84,12 @@ export class PieceSet {
     if (this.hand.on === square) return;
     this.hand.on = square;
     this.#moved(PASSING_MS);
+  }
+
+  /** Whether the square holds another of the side whose piece has been lifted. */
+  holdsOwn(square) {
+    const other = this.squares[square];
+    return Boolean(other) && this.hand.from !== null && isWhite(other) === isWhite(this.hand.piece);
   }
 
   /** A piece that is already there is taken off first. */
@@ -86,17 +112,10 @@ export class PieceSet {
     else this.drop(this.hand.from);
   }
 
-  #bit(square) {
-    return 1n << BigInt(this.#whiteEnd === "a" ? square : 63 - square);
-  }
-
   #moved(lastsMs) {
     this.#settingUp = this.following = false;
-    const closed = SQUARES.filter((square) => this.squares[square] || this.hand?.on === square);
-    sendPieces(
-      closed.reduce((bits, square) => bits | this.#bit(square), 0n),
-      lastsMs,
-    );
+    const pressing = this.squares.map((piece, square) => piece || this.hand?.on === square);
+    sendPieces(switchesUnder(pressing, this.#whiteEnd), lastsMs);
     this.onChange();
   }
 }

@@ -57,6 +57,7 @@ export function woodenBoard(set, isSliding, signal) {
   function touch(target, byPointer) {
     const square = cells.indexOf(target);
     const spare = target.parentNode === spares && target.dataset.piece;
+    if (set.hand && set.holdsOwn(square)) set.putBack();
     if (set.hand) {
       if (square >= 0) set.drop(square);
       else if (spare) set.setAside();
@@ -94,6 +95,7 @@ export function woodenBoard(set, isSliding, signal) {
     if (event.type === "pointercancel") set.putBack();
     else if (!dragged) set.slideOver(null);
     else if (square === null) set.setAside();
+    else if (set.holdsOwn(square)) set.putBack();
     else set.drop(square);
   }
 

@@ -3,7 +3,7 @@
 import { address, command } from "../api.js";
 import { button, card, download, field, fill, form, h } from "../dom.js";
 import { pagedTable } from "../paged.js";
-import { controlText, counted, dotted, resultText, variantText } from "../words.js";
+import { counted, dotted, resultText } from "../words.js";
 
 const TYPING_MS = 250;
 
@@ -12,8 +12,7 @@ function gameRow(game) {
   const link = h("a", { href: `#/game/${game.id}` }, name(game.white), " – ", name(game.black));
   const notes = dotted(
     counted(Math.ceil(game.plies / 2), "move"),
-    controlText(game.time_control),
-    variantText(game),
+    game.terms,
     game.doubtful.length && "to check",
     game.incomplete && "incomplete",
   );
@@ -31,7 +30,7 @@ function matchRow(match, owner) {
     location.hash = "#/";
   }
   const link = h("a", { href: `#/archive?match=${match.id}` }, match.players.join(" – "));
-  const notes = dotted(`Match ${match.id}`, counted(match.games, "game"));
+  const notes = dotted(`Match ${match.id}`, counted(match.games, "game"), match.date ?? "undated");
   const action = button("Resume", resume, { "aria-label": `Resume match ${match.id}` });
   return h(
     "tr",
@@ -44,41 +43,53 @@ function matchRow(match, owner) {
 export function archiveView({ owner, filters, signal }) {
   const games = pagedTable("games", ["White – Black", "Result", "Date"], gameRow, 30);
   const headings = ["Players", "Wins", ...(owner ? ["Play"] : [])];
-  const matches = pagedTable("matches", headings, (match) => matchRow(match, owner), 10);
+  // On a phone the matches come first, so only a few are listed.
+  const fewMatches = matchMedia("(max-width: 52rem) and (orientation: portrait)").matches ? 3 : 10;
+  const matches = pagedTable("matches", headings, (match) => matchRow(match, owner), fewMatches);
   const downloads = h("div.corner.row");
   const input = (name, type) => h("input", { name, type, value: filters[name], maxlength: 100 });
   const inputs = [input("player", "search"), input("since", "date"), input("until", "date")];
   let timer;
 
-  function search() {
+  /** `place` is where the reader was before they opened a game. */
+  async function search(place = null) {
     const entries = [...inputs.map((each) => [each.name, each.value]), ["match", filters.match]];
     const query = Object.fromEntries(entries.filter(([, value]) => value));
-    history.replaceState(null, "", address("#/archive", query));
-    games.search(query);
-    matches.search({ player: query.player ?? "" });
+    history.replaceState(place, "", address("#/archive", query));
     fill(
       downloads,
       download("PGN", address("/api/games.pgn", query)),
       download("CSV", address("/api/games.csv", query)),
     );
+    await Promise.all([
+      games.search(query, place?.games),
+      matches.search({ player: query.player ?? "" }, place?.matches),
+    ]);
+    if (place && !signal.aborted) scrollTo(0, place.scroll);
+  }
+
+  function keepPlace() {
+    history.replaceState({ games: games.rows(), matches: matches.rows(), scroll: scrollY }, "");
   }
 
   const fields = ["Player", "From", "To"].map((label, index) => field(label, inputs[index]));
-  const finder = form(search, h("div.row.finder", fields));
+  const finder = form(() => search(), h("div.row.finder", fields));
   finder.setAttribute("role", "search");
   finder.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(search, TYPING_MS);
   });
   signal.addEventListener("abort", () => clearTimeout(timer));
-  search();
+  search(history.state);
 
   const everything = filters.match && h("a", { href: "#/archive" }, "Show every match’s games");
   const title = filters.match ? `Match ${filters.match}` : "Games";
   const element = h(
-    "div.halves.uneven",
-    card(title, downloads, finder, everything, games.element),
+    "div.halves.archive",
+    { onclick: keepPlace },
+    h("section.card", finder),
     card("Matches", matches.element),
+    card(title, downloads, everything, games.element),
   );
   return { element };
 }

@@ -12,22 +12,21 @@ export function liveView({ owner, signal }) {
   const board = diagram();
   const players = livePlayers(signal);
   const moves = moveList();
-  const parts = [situationCard(), scoreCard(owner), matchTable(signal)];
+  const parts = [situationCard(owner), scoreCard(owner), matchTable(signal)];
   const [situation, score, table] = parts.map((part) => part.element);
   const stage = h("div.stage", players.black, board.element, players.white);
   const flip = button("Flip board", () => board.turn(stage.classList.toggle("flipped")));
   const movesCard = card("Moves", h("div.corner", flip), moves.element);
 
   function update(status) {
-    // The last game stays up until its result is dismissed or the pieces are set up again.
-    const ended = !status.playing && (status.screen === "result" || status.question);
+    const { ended } = status;
     const game = status.playing || ended ? status.game : null;
     const hints = ended ? { fill: [], clear: [] } : { fill: status.fill, clear: status.clear };
     board.show(game ? status.fen : status.start_fen, {
       last: squaresOf(game?.moves.at(-1)),
       ...hints,
     });
-    players.update(status, ended && game);
+    players.update(status);
     moves.show(game, game?.plies);
     for (const part of parts) part.update(status);
   }

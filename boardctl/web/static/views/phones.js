@@ -15,7 +15,7 @@ export function phonesCard(session) {
   function row(phone) {
     const own = phone.id === session.phone && h("span.note", " (this one)");
     const action = button("Revoke", () => revoke(phone), { "aria-label": `Revoke ${phone.name}` });
-    return h("tr", h("td", phone.name, own), h("td", phone.paired), h("td", action));
+    return h("tr", h("td", phone.name, own), h("td.tight", phone.paired), h("td.tight", action));
   }
 
   const load = async () => fill(body, (await get("/api/phones")).phones.map(row));

@@ -2,7 +2,7 @@
 
 import { command, get } from "../api.js";
 import { button, card, checkbox, field, fill, form, h, toast, whenChanged } from "../dom.js";
-import { controlText } from "../words.js";
+import { broadcastCard } from "./broadcast.js";
 import { phonesCard } from "./phones.js";
 
 async function order(name, fields, done) {
@@ -60,11 +60,11 @@ function clockCard(choices) {
 
   const showControl = whenChanged(async (current) => {
     own.value = current === "none" ? "" : current;
-    const { time_controls: controls } = await choices;
+    const { time_controls: controls, time_control_names: names } = await choices;
     if (!presets.children.length) {
       fill(
         presets,
-        controls.map((value) => button(controlText(value), () => set(value), { value })),
+        controls.map((value) => button(names[value], () => set(value), { value })),
       );
     }
     for (const each of presets.children) each.setAttribute("aria-pressed", each.value === current);
@@ -87,27 +87,42 @@ function variantCard(choices) {
   const select = h("select", { onchange: () => offerNumber() });
   const number = h("input", { type: "number", min: 0, max: 959, placeholder: "Drawn each game" });
   const numberField = field("Start position", number);
-  const offerNumber = () => (numberField.hidden = select.value !== "chess960");
+  const fen = h("input", {
+    placeholder: "The usual start",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    oninput: () => offerNumber(),
+  });
 
-  function submit() {
-    const position = numberField.hidden || number.value === "" ? null : number.valueAsNumber;
-    order("variant", { variant: select.value, position }, "Set for the next game.");
+  function offerNumber() {
+    // Disabled too, or a hidden field's bad number would stop the form without a word.
+    numberField.hidden = number.disabled = select.value !== "chess960" || fen.value.trim() !== "";
   }
 
-  const showVariant = whenChanged(async (current) => {
+  function submit() {
+    const position = number.disabled || number.value === "" ? null : number.valueAsNumber;
+    const fields = { variant: select.value, position, fen: fen.value.trim() || null };
+    order("variant", fields, "Set for the next game.");
+  }
+
+  const show = whenChanged(async (variant, position, start) => {
+    [number.value, fen.value] = [position ?? "", start ?? ""];
     const named = Object.entries((await choices).variants);
     fill(
       select,
-      named.map(([value, name]) => h("option", { value, selected: value === current }, name)),
+      named.map(([value, name]) => h("option", { value, selected: value === variant }, name)),
     );
     offerNumber();
   });
 
   const entry = form(
     submit,
-    h("div.row", field("Rules", select), numberField, h("button", "Set variant")),
+    h("div.row", field("Rules", select), numberField),
+    h("div.row", field("From a FEN", fen), h("button", "Set variant")),
   );
-  return { element: card("Variant", entry), update: (status) => showVariant(status.variant) };
+  const update = (status) => show(status.variant, status.chosen_position, status.chosen_fen);
+  return { element: card("Variant", entry), update };
 }
 
 function gameCard() {
@@ -145,12 +160,18 @@ function gameCard() {
 
 export function setupView({ session }) {
   const choices = get("/api/choices");
-  const parts = [gameCard(), playersCard(), clockCard(choices), variantCard(choices)];
-  const [game, players, clock, variant] = parts.map((part) => part.element);
+  const parts = [
+    gameCard(),
+    playersCard(),
+    clockCard(choices),
+    variantCard(choices),
+    broadcastCard(),
+  ];
+  const [game, players, clock, variant, broadcast] = parts.map((part) => part.element);
   const element = h(
     "div.halves",
     h("div.column", game, players, variant),
-    h("div.column", clock, session.lan && phonesCard(session)),
+    h("div.column", clock, broadcast, session.lan && phonesCard(session)),
   );
   return { element, update: (status) => parts.forEach((part) => part.update(status)) };
 }

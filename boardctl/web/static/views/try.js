@@ -12,7 +12,11 @@ import { woodenBoard } from "../try/wooden-board.js";
 
 const HINTS = [
   "Drag a piece, or click it and then a square. Arrow keys and Enter work too.",
-  "Drop it on another to capture, or off the board to set it aside.",
+  "Drop it on an opposing piece to capture, or off the board to set it aside.",
+  "To castle, move the king and then the rook.",
+  "For en passant, move your pawn, then set the captured one aside.",
+  "A pawn on the last rank is read as a queen; drop the spare on it if you like. For another " +
+    "piece, open the game in the archive and choose it there.",
   "To take a move back, put the pieces back. Captured ones wait under the board.",
   "Keys A and B are the buttons. Hold both for the menu.",
 ];
@@ -23,7 +27,7 @@ export function tryView({ signal }) {
   const board = woodenBoard(set, () => sliding.checked, signal);
   const unit = clockUnit(signal);
   const moves = moveList();
-  const parts = [situationCard(), scoreCard(true), unit, board];
+  const parts = [situationCard(true), scoreCard(true), unit, board];
   let status, pins;
 
   // Until somebody touches a piece here, the pieces follow whoever else moves them.
@@ -41,13 +45,14 @@ export function tryView({ signal }) {
   function update(newStatus) {
     status = newStatus;
     catchUp();
+    if (status.screen === "ready") set.adoptStart(status);
     moves.show(status.game, status.game?.plies);
     for (const part of parts) part.update(status);
   }
 
   const tools = h(
-    "div.row",
-    button("Set up the pieces", () => set.setUp()),
+    "div.row.tools",
+    button("Set up the pieces", () => status && set.setUp(status)),
     checkbox("Slide pieces instead of lifting", sliding),
   );
   const element = h(

@@ -1,0 +1,50 @@
+"""`boardctl status`, which every command to the board also prints. It imports nothing heavy."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from boardctl.cli.client import ask
+from boardctl.cli.common import data_option, json_option, print_json
+from boardctl.daemon.requests import GetStatus
+from boardctl.formats.answers import Status
+
+
+@click.command()
+@data_option
+@json_option
+def status(data: Path, as_json: bool) -> None:
+    """Show the game, the clocks and the standing."""
+    print_status(ask(data, GetStatus()), as_json)
+
+
+def print_status(status: Status, as_json: bool) -> None:
+    if as_json:
+        print_json(status)
+    else:
+        click.echo("\n".join(_lines(status)))
+
+
+def _lines(status: Status) -> Iterator[str]:
+    game, clock = status.game, status.clock
+    yield status.activity
+    yield f"Match {status.match.id}: {status.match.standing}"
+    if game:
+        state = game.result if game.over else "in play"
+        moves = f", last move {status.last_move}" if status.last_move else ""
+        yield f"Game {game.id}: {game.white} - {game.black}, {state}{moves}"
+        if game.doubtful:
+            yield f"Doubtful plies: {', '.join(map(str, game.doubtful))}"
+    if clock and clock.turn:
+        times = ", ".join(f"{status.seats[end]} {text}" for end, text in clock.text.items())
+        running = f"running for {status.seats[clock.turn]}" if clock.running else "paused"
+        yield f"Clock: {times}, {running}"
+    if not status.playing:
+        start = "" if status.position is None else f" {status.position}"
+        start += f" from {status.chosen_fen}" if status.chosen_fen else ""
+        yield (
+            f"Next game: {status.next_white} has White, {status.variant}{start},"
+            f" clock {status.time_control}"
+        )
+    yield from status.warnings

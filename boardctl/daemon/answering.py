@@ -1,0 +1,61 @@
+"""The handlers of the requests that the daemon answers. The page adds those about phones."""
+
+from boardctl.daemon import requests
+from boardctl.daemon.board import Board
+from boardctl.daemon.command_request import GiveCommand
+from boardctl.daemon.dating import Dating
+from boardctl.daemon.diagnostics.jobs import Diagnostics
+from boardctl.devices.diagnostics.finding import Finding
+from boardctl.devices.diagnostics.progress import Progress
+from boardctl.errors import InvalidInputError, RefusedError
+from boardctl.formats.answers import Done, Status
+from boardctl.formats.trace import read_pin_event
+from boardctl.services.broadcast import Broadcaster
+
+
+def answer_requests(
+    board: Board, diagnostics: Diagnostics, dating: Dating, broadcaster: Broadcaster | None
+) -> None:
+    async def status(_: requests.GetStatus) -> Status:
+        return board.status()
+
+    async def command(request: GiveCommand) -> Status:
+        await board.runner.command(request.command)
+        board.note_revision()
+        return board.status()
+
+    async def simulate(request: requests.Simulate) -> Done:
+        try:
+            event = read_pin_event(request.event)
+        except ValueError as error:
+            raise InvalidInputError(str(error)) from None
+        board.simulator.apply(event)
+        return Done()
+
+    async def take_time(request: requests.TellTime) -> Done:
+        dating.take_phone_time(request.now)
+        return Done()
+
+    async def send_broadcast(_: requests.SendBroadcast) -> Done:
+        if broadcaster is None:
+            raise RefusedError("nothing is being broadcast; that takes broadcast.round")
+        broadcaster.send_again()
+        return Done()
+
+    async def examine(_: requests.Examine) -> list[Finding]:
+        return await diagnostics.examine()
+
+    async def begin_job(request: requests.BeginJob) -> Progress:
+        return diagnostics.begin(request.job)
+
+    async def follow_job(request: requests.FollowJob) -> Progress:
+        return diagnostics.progress(request.action)
+
+    board.handlers.add(requests.GetStatus, status)
+    board.handlers.add(GiveCommand, command)
+    board.handlers.add(requests.Simulate, simulate)
+    board.handlers.add(requests.TellTime, take_time)
+    board.handlers.add(requests.SendBroadcast, send_broadcast)
+    board.handlers.add(requests.Examine, examine)
+    board.handlers.add(requests.BeginJob, begin_job)
+    board.handlers.add(requests.FollowJob, follow_job)

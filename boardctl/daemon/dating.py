@@ -1,0 +1,111 @@
+"""Keeps the core's date, and dates the games of this boot that began before it was known."""
+
+import asyncio
+import datetime
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from boardctl import paths
+from boardctl.core import commands as do
+from boardctl.daemon import wall_date
+from boardctl.daemon.core_runner import CoreRunner
+from boardctl.errors import InvalidInputError, NotFoundError
+from boardctl.files import write_atomically
+from boardctl.model.events import Seconds
+from boardctl.services.supervisor import Report
+
+CHECK_SECONDS = 30  # for the network's time to arrive
+_BELIEVABLE_YEARS = range(2025, 2100)
+_DAY = datetime.timedelta(days=1)
+
+
+class _Notes(Struct):
+    """What a restart of the service must not lose. It means nothing in another boot."""
+
+    boot: str
+    database: int  # the file's inode: a restored one gives the same ids to other games
+    undated: dict[int, Seconds] = {}  # how long after the boot each game began
+    synchronised: bool = False  # the kernel forgets this some hours after the network goes
+    booted_at: datetime.datetime | None = None  # in local time, by a phone's clock
+
+
+class Dating:
+    def __init__(self, runner: CoreRunner, next_game: int, *, trust_clock: bool) -> None:
+        """Games before `next_game` began before this daemon did, and so perhaps before the boot."""
+        self._runner, self._next_game, self._trust_clock = runner, next_game, trust_clock
+        self._path = runner.data / "undated.json"
+        self._notes = _load(self._path, runner.data)
+        self._saved = msgspec.json.encode(self._notes)
+        self._changed = asyncio.Event()
+        runner.listen(self._note_undated_game)
+
+    def take_phone_time(self, now: datetime.datetime) -> None:
+        """It counts only while the machine's own clock is not to be believed."""
+        if now.year not in _BELIEVABLE_YEARS:
+            raise InvalidInputError(f"this device's date, {now.date()}, cannot be right")
+        uptime = datetime.timedelta(seconds=wall_date.since_boot())
+        self._notes.booted_at = now.replace(tzinfo=None) - uptime
+        self._changed.set()
+
+    async def run(self, report: Report) -> None:
+        while True:
+            self._changed.clear()
+            if not self._trust_clock and wall_date.is_synchronised():
+                self._notes.synchronised = True
+            wait: Seconds = CHECK_SECONDS
+            now = self._time_at(wall_date.since_boot())
+            today = now.date().isoformat() if now else None
+            if today != self._runner.snapshot.date:
+                self._runner.tell(do.SetDate(today))
+            await self._date_games()
+            await self._save()
+            report(None)
+            if now:
+                midnight = datetime.datetime.combine(now.date() + _DAY, datetime.time())
+                wait = min(wait, (midnight - now).total_seconds())
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    await self._changed.wait()
+
+    def _time_at(self, since_boot: Seconds) -> datetime.datetime | None:
+        if self._trust_clock or self._notes.synchronised:
+            return wall_date.local_time_at(since_boot)
+        if self._notes.booted_at:
+            return self._notes.booted_at + datetime.timedelta(seconds=since_boot)
+        return None
+
+    def _note_undated_game(self) -> None:
+        game = self._runner.snapshot.game
+        # Until it has a move or a result, a game may be dropped and its id given to the next.
+        if game and game.id >= self._next_game and (game.plies or game.over):
+            self._next_game = game.id + 1
+            if game.date is None:
+                self._notes.undated[game.id] = wall_date.since_boot()
+                self._changed.set()
+
+    async def _date_games(self) -> None:
+        for id, began in list(self._notes.undated.items()):
+            if time := self._time_at(began):
+                with suppress(NotFoundError):
+                    await self._runner.command(do.DateGame(id, time.date().isoformat()))
+                del self._notes.undated[id]
+
+    async def _save(self) -> None:
+        content = msgspec.json.encode(self._notes)
+        if content != self._saved:
+            with suppress(OSError):  # a full disk is shown already; this is tried again next time
+                await asyncio.to_thread(write_atomically, self._path, content)
+                self._saved = content
+
+
+def _load(path: Path, data: Path) -> _Notes:
+    fresh = _Notes(wall_date.boot_id(), 0)
+    with suppress(OSError, ValueError):
+        fresh.database = paths.database(data).stat().st_ino
+        notes = msgspec.json.decode(path.read_bytes(), type=_Notes)
+        if (notes.boot, notes.database) == (fresh.boot, fresh.database):
+            return notes
+    return fresh

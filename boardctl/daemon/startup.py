@@ -1,0 +1,103 @@
+"""Starts the parts of the running board in order, and stops them in reverse."""
+
+import asyncio
+import random
+import signal
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from boardctl import paths
+from boardctl.core.state import State
+from boardctl.daemon import control
+from boardctl.daemon.answering import answer_requests
+from boardctl.daemon.board import BROADCAST, Board
+from boardctl.daemon.core_runner import CoreRunner
+from boardctl.daemon.dating import Dating
+from boardctl.daemon.diagnostics.jobs import Diagnostics
+from boardctl.daemon.notify import notify
+from boardctl.daemon.power import Power
+from boardctl.daemon.scanning import Scanning
+from boardctl.devices.diagnostics.calibration import calibrated
+from boardctl.devices.display.oled import Oled
+from boardctl.devices.scan_process.link import Pins
+from boardctl.errors import StorageError
+from boardctl.model import amend
+from boardctl.model.events import START_SQUARES, Squares, turned
+from boardctl.model.time_control import spelled
+from boardctl.services.broadcast import Broadcaster
+from boardctl.settings import Settings
+from boardctl.simulator.pins import SimulatedPins
+from boardctl.storage.lock import sole_use_of
+from boardctl.storage.store import Store
+
+
+@asynccontextmanager
+async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIterator[Board]:
+    """The board is scanning when this yields."""
+    async with AsyncExitStack() as stack:
+        stop = asyncio.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        stack.enter_context(sole_use_of(data))
+        store = Store(paths.database(data))
+        state = store.load()
+        presets = tuple(map(spelled, settings.clock.presets))
+        state = replace(state, presets=presets, seed=state.seed or random.getrandbits(32))
+
+        if isinstance(pins, SimulatedPins):
+            pins.build(settings.wiring, _pieces_of(state))
+        scanning = Scanning(calibrated(settings, paths.calibration(data)), pins)
+        stack.callback(scanning.close)
+        runner = CoreRunner(data, store, state, stop)
+        stack.callback(_save_at_the_end, runner, scanning)
+        scanning.attach(runner)
+        await scanning.first_scan
+
+        oled = Oled(None if pins.simulated else settings.display, runner.now)
+        stack.callback(oled.close)
+        runner.listen(lambda: oled.show(runner.snapshot, runner.notices))
+        oled.show(runner.snapshot, runner.notices)
+
+        board = Board(settings, runner, scanning, oled, stop)
+        stack.push_async_callback(board.services.close)
+        runner.on_effect(Power(runner, stop, simulated=pins.simulated).carry_out)
+        trust_clock = pins.simulated or settings.clock.trust_date
+        dating = Dating(runner, state.bookmarks.next_game, trust_clock=trust_clock)
+        board.services.start("date", dating.run)
+        broadcaster = _start_broadcast(board) if settings.broadcast.round else None
+        diagnostics = Diagnostics(settings, runner, scanning, oled)
+        stack.callback(diagnostics.close)
+        answer_requests(board, diagnostics, dating, broadcaster)
+        await stack.enter_async_context(control.serving(paths.control_socket(data), board.handlers))
+        notify("READY=1")
+        stack.callback(notify, "STOPPING=1")
+        yield board
+
+
+def _start_broadcast(board: Board) -> Broadcaster:
+    runner = board.runner
+    broadcaster = Broadcaster(board.settings.broadcast, runner.data, runner.snapshot)
+    runner.listen(lambda: broadcaster.show(runner.snapshot))
+    board.services.start(BROADCAST, broadcaster.run)
+    return broadcaster
+
+
+def _pieces_of(state: State) -> Squares:
+    """Simulated pieces stay where they were across a restart, as real ones do."""
+    for game in state.games:
+        if game.id == state.bookmarks.live:
+            occupied = amend.board_after(game).occupied
+            return occupied if game.white_end == "a" else turned(occupied)
+    return START_SQUARES
+
+
+def _save_at_the_end(runner: CoreRunner, scanning: Scanning) -> None:
+    scanning.close()
+    saved = runner.close()
+    if runner.failure:
+        raise runner.failure
+    if not saved:
+        raise StorageError(f"the latest changes could not be saved in {runner.data}")

@@ -1,0 +1,211 @@
+"""What the board answers: on its socket, over HTTP and in the JSON that commands print.
+
+docs/api.md describes each field. `boardctl status` loads this, so it imports nothing heavy.
+"""
+
+from msgspec import Struct
+
+from boardctl.model.events import End, Seconds
+from boardctl.model.seats import Seat, SeatIndex
+
+
+class Done(Struct, frozen=True):
+    """For a request that has nothing to report."""
+
+
+class Failure(Struct, frozen=True):
+    error: str
+
+
+class TallyReport(Struct, frozen=True):
+    wins: tuple[int, int]
+    drawn: int
+    undecided: int
+    games: int
+    points: tuple[float, float]
+    standing: str
+
+
+class MatchReport(TallyReport, frozen=True):
+    id: int
+    players: tuple[str, str]
+    seats: tuple[Seat, Seat]
+
+
+class ListedMatch(MatchReport, frozen=True):
+    date: str | None  # of its latest game
+
+
+class MatchReview(MatchReport, frozen=True):
+    head_to_head: TallyReport
+
+
+class GameRow(Struct, frozen=True):
+    id: int
+    match: int
+    round: int
+    date: str | None
+    white: str
+    black: str
+    result: str
+    winner: str | None
+    reason: str | None
+    over: bool
+    variant: str
+    fen: str
+    time_control: str
+    plies: int
+    doubtful: tuple[int, ...]
+    incomplete: bool
+    revision: int
+
+
+class MatchTable(MatchReview, frozen=True):
+    rows: tuple[GameRow, ...]
+
+
+class ListedGame(GameRow, frozen=True):
+    white_player: SeatIndex
+    terms: str
+
+
+class GameReport(GameRow, frozen=True):
+    moves: tuple[str, ...]
+    san: tuple[str, ...]
+    labels: tuple[str, ...]
+    shown_at: tuple[Seconds, ...]
+    clocks: tuple[Seconds | None, ...]
+    final_clocks: tuple[Seconds | None, Seconds | None]
+    alternatives: dict[int, tuple[tuple[str, ...], ...]]
+    terms: str
+    outcome: str
+
+
+class ReplayedGame(GameReport, frozen=True):
+    file: str
+
+
+class Choice(Struct, frozen=True):
+    label: str
+    line: tuple[str, ...]
+
+
+class Question(Struct, frozen=True):
+    kind: str
+    ply: int
+    choices: tuple[Choice, ...]
+
+
+class GameReview(GameReport, frozen=True):
+    position: int | None
+    positions: tuple[str, ...]
+    opening: str | None
+    seconds: tuple[Seconds | None, ...]
+    questions: tuple[Question, ...]
+    trace: bool
+
+
+class GamePage(Struct, frozen=True):
+    games: tuple[ListedGame, ...]
+    next: int | None
+
+
+class MatchPage(Struct, frozen=True):
+    matches: tuple[ListedMatch, ...]
+    next: int | None
+
+
+class ClockReport(Struct, frozen=True):
+    left: dict[End, Seconds]
+    text: dict[End, str]
+    turn: End | None
+    running: bool
+    delay: Seconds
+
+
+class FaultsReport(Struct, frozen=True):
+    dead: tuple[str, ...]
+    stuck: tuple[str, ...]
+    chattering: tuple[str, ...]
+
+
+class BroadcastReport(Struct, frozen=True):
+    round: str
+    trouble: str | None
+
+
+class Status(Struct, frozen=True):
+    screen: str
+    playing: bool
+    actions: tuple[str, ...]
+    activity: str
+    headline: str
+    terms: str
+    warnings: tuple[str, ...]
+    date: str | None
+    match: MatchReport
+    head_to_head: TallyReport | None
+    next_white: str
+    seats: dict[End, str]
+    white_end: End
+    to_move: End | None
+    time_control: str
+    variant: str
+    position: int | None
+    chosen_position: int | None
+    chosen_fen: str | None
+    start_fen: str
+    game: GameReport | None
+    ended: bool
+    last_move: str | None
+    settled: int
+    fen: str
+    checks: tuple[int, int] | None
+    claim: str | None
+    question: int | None
+    clock: ClockReport | None
+    fill: tuple[str, ...]
+    clear: tuple[str, ...]
+    faults: FaultsReport
+    stuck_buttons: tuple[End, ...]
+    disk: str | None
+    scanner: str | None
+    switch_on_move: bool
+    sound: bool
+    menu: str | None
+    broadcast: BroadcastReport | None
+    revision: int
+
+
+class Choices(Struct, frozen=True):
+    time_controls: tuple[str, ...]
+    time_control_names: dict[str, str]
+    variants: dict[str, str]
+
+
+class PhoneReport(Struct, frozen=True):
+    id: str
+    name: str
+    paired: str
+
+
+class PhoneList(Struct, frozen=True):
+    phones: tuple[PhoneReport, ...]
+
+
+class PairingCode(Struct, frozen=True):
+    address: str | None
+    code: str
+
+
+class Session(Struct, frozen=True):
+    role: str
+    phone: str | None
+    lan: bool
+    simulated: bool
+
+
+class SimulatorReport(Struct, frozen=True):
+    pieces: str
+    by: str
+    oled: bytes

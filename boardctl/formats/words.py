@@ -1,0 +1,56 @@
+"""How games and the board's state are put into words, for the page and the command line alike."""
+
+from collections.abc import Sequence
+
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match, Tally
+from boardctl.model.setup import VARIANT_NAMES, Setup
+from boardctl.model.time_control import NO_CLOCK
+
+MAX_SQUARES_NAMED = 8
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def control_name(time_control: str) -> str:
+    return "No clock" if time_control == NO_CLOCK else time_control
+
+
+def terms(time_control: str, setup: Setup) -> str:
+    """Such as "5+3 · Chess960 no. 12". Standard chess goes without saying."""
+    variant = None if setup.variant == "standard" else VARIANT_NAMES[setup.variant]
+    if (number := position_number(setup)) is not None:
+        variant = f"{variant} no. {number}"
+    return dotted(control_name(time_control), variant, setup.fen and "from a set position")
+
+
+def position_number(setup: Setup) -> int | None:
+    return setup.position if setup.variant == "chess960" and setup.fen is None else None
+
+
+def standing(players: tuple[str, str], tally: Tally) -> str:
+    """Such as "Ben 2, Alice 1, 2 drawn"."""
+    scores = sorted(zip(players, tally.wins, strict=True), key=lambda score: -score[1])
+    parts = [f"{name} {wins}" for name, wins in scores]
+    if tally.drawn:
+        parts.append(f"{tally.drawn} drawn")
+    if tally.undecided:
+        parts.append(f"{tally.undecided} undecided")
+    return ", ".join(parts)
+
+
+def outcome(game: GameRecord, match: Match) -> str:
+    if not game.over:
+        return "In play"
+    if game.result == "*":
+        return "No result yet"
+    verdict = "Drawn" if game.winner is None else f"{match.players[game.winner]} won"
+    return verdict if game.reason in (None, "players") else f"{verdict} ({game.reason})"
+
+
+def about_squares(label: str, names: Sequence[str]) -> str | None:
+    if len(names) > MAX_SQUARES_NAMED:
+        return f"{label} {len(names)} squares"
+    return f"{label} {' '.join(names)}" if names else None
