@@ -64,6 +64,12 @@ def test_the_unit_suits_the_scanner(unit):
     assert "@resources" not in " ".join(unit["SystemCallFilter"])
 
 
+def test_the_service_may_ask_about_the_clock_but_not_set_it(unit):
+    assert "ProtectClock" not in unit
+    assert {"adjtimex", "clock_adjtime"} <= set(unit["SystemCallFilter"][-1].split())
+    assert unit["CapabilityBoundingSet"] == [""]
+
+
 def test_does_not_wait_for_the_network(unit):
     assert "network" not in " ".join(unit["After"] + unit["Wants"] + unit["Requires"])
 
