@@ -16,9 +16,9 @@ Installs or upgrades boardctl and its service. Games and settings are always kep
 END
 }
 
-# python3-lgpio, because PyPI has no build of it for Python 3.13.
-# python3-pil brings the shared libraries that Pillow needs on a 32-bit system.
-readonly PACKAGES=(python3-venv python3-lgpio python3-pil i2c-tools polkitd)
+# python3-lgpio is for backend = "lgpio"; PyPI has no build of it for Python 3.13.
+readonly PACKAGES=(python3-venv python3-lgpio i2c-tools polkitd)
+readonly ELF_64_BIT=2
 readonly PREFIX=/opt/boardctl
 readonly COMMAND=/usr/local/bin/boardctl
 readonly DATA=/var/lib/boardctl
@@ -87,6 +87,15 @@ check_system() {
     [[ -f $root$BOOT_CONFIG ]] ||
         fail "$root$BOOT_CONFIG is missing: this needs Raspberry Pi OS, Bookworm or later"
     $dry_run || [[ -w $root/etc ]] || fail "this needs root: run it with sudo"
+}
+
+# Not by uname: a 32-bit Pi OS runs on a 64-bit kernel wherever it can.
+check_64_bit() {
+    local class
+    class=$(od --address-radix=n --format=u1 --skip-bytes=4 --read-bytes=1 "$root/usr/bin/dpkg")
+    ((class == ELF_64_BIT)) ||
+        fail "this system is 32-bit, for which PyPI has no msgspec, Pillow or gpiod;\
+ write Raspberry Pi OS Lite (64-bit) to the card, which every supported Pi can run"
 }
 
 install_packages() {
@@ -182,6 +191,7 @@ start_service() {
 }
 
 install_board() {
+    check_64_bit
     if [[ $user == root ]]; then user=; fi
     if [[ -n $user ]] && ! cut -d: -f1 "$root/etc/passwd" | grep -xF -- "$user" >/dev/null; then
         fail "there is no user $user; name one with --user"

@@ -26,6 +26,7 @@ class ScratchPi:
         self.root = root
         self.config = self.write("/boot/firmware/config.txt", STOCK_CONFIG)
         self.write("/etc/passwd", "root:x:0:0::/root:/bin/sh\nada:x:1000:1000::/home/ada:/bin/sh\n")
+        self.write("/usr/bin/dpkg", "\x7fELF\x02")
 
     def __truediv__(self, path):
         return self.root / str(path).lstrip("/")
@@ -181,6 +182,15 @@ def test_refuses_in_one_line_before_changing_anything(pi, options, status, cause
     (line,) = pi.install(*options, status=status).splitlines()
     assert cause in line
     assert (pi.files(), pi.commands()) == (before, [])
+
+
+def test_a_32_bit_system_is_refused_at_the_start_but_can_be_cleaned_up(pi):
+    pi.write("/usr/bin/dpkg", "\x7fELF\x01")
+    before = pi.files()
+    (line,) = pi.install(status=1).splitlines()
+    assert "32-bit" in line and "Lite (64-bit)" in line
+    assert (pi.files(), pi.commands()) == (before, [])
+    assert "Removed" in pi.install("--uninstall")
 
 
 def test_the_sample_settings_show_the_true_defaults(tmp_path):
