@@ -31,6 +31,10 @@ def database(data: Path) -> Path:
     return data / "games.sqlite"
 
 
+def copies(data: Path) -> Path:
+    return data / "copies"
+
+
 def calibration(data: Path) -> Path:
     return data / "calibration.json"
 

@@ -25,8 +25,11 @@ def backup(file: Path | None, settings_file: Path | None, data: Path) -> None:
 
     file = file or Path(f"boardctl-{datetime.now():%Y%m%d-%H%M%S}.zip")
     settings = calibrated(load_settings(settings_file), paths.calibration(data))
-    games = write_backup(data, settings, file)
-    click.echo(f"Saved {_counted(games)} in {file}")
+    saved = write_backup(data, settings, file)
+    if saved.loss:
+        click.echo(f"The database is damaged, so a salvage of it is saved. {saved.loss}", err=True)
+        click.echo("Run `boardctl doctor` to salvage it on the board too.", err=True)
+    click.echo(f"Saved {_counted(saved.games)} in {file}")
 
 
 @click.command()

@@ -13,9 +13,9 @@ from boardctl.errors import InvalidInputError, NotFoundError, StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.model.seats import folded
-from boardctl.storage import roster
+from boardctl.storage import database, roster
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
-from boardctl.storage.database import open_to_read, schema_version
+from boardctl.storage.loss import numbered
 from boardctl.storage.name_search import names_holding
 from boardctl.storage.rows import all_matches, decode, stored
 
@@ -43,12 +43,14 @@ class Archive:
         self._path = path
         self._connection: sqlite3.Connection | None = None
         self._version = 0
-        with self._explained():
-            if path.exists():
-                self._connection = open_to_read(path)
-                self._version = schema_version(self._connection, path)
-                if not self._version:
-                    self.close()
+        try:
+            with self._explained():
+                if database.exists(path):
+                    self._connection = database.open_to_read(path)
+                    self._version = database.schema_version(self._connection, path)
+        except StorageError:
+            self.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -102,12 +104,25 @@ class Archive:
         return self._page(*self._where(search), "DESC", limit)
 
     def games(self, search: Search) -> Iterator[tuple[GameRecord, Match]]:
-        """Oldest first, a page at a time, so that a slow reader keeps no transaction open."""
+        """Oldest first, a page at a time, so that a slow reader keeps no transaction open.
+
+        Games that cannot be read are passed over, and named in an error after the last.
+        """
         where, values = self._where(search)
-        after = 0
-        while page := self._page(f"{where} AND id > ?", [*values, after], "ASC", _PAGE):
-            yield from page
-            after = page[-1][0].id
+        query = f"SELECT id FROM games WHERE {where} AND id > ? ORDER BY id LIMIT {_PAGE}"
+        ids, unreadable = [0], []
+        while ids := [id for (id,) in self._rows(query, *values, ids[-1])]:
+            try:
+                yield from self._page(f"id IN ({', '.join(map(str, ids))})", [], "ASC", _PAGE)
+            except StorageError:
+                for id in ids:
+                    try:
+                        yield from self.latest(Search(game=id), 1)
+                    except StorageError:
+                        unreadable.append(id)
+        if unreadable:
+            with self._explained():
+                raise DamagedError(f"{numbered('game', 'games', unreadable)} had to be left out")
 
     def count(self, search: Search) -> int:
         where, values = self._where(search)
@@ -204,5 +219,7 @@ class Archive:
         except OverflowError:
             raise InvalidInputError("that number is too large") from None
         except DATABASE_ERRORS as error:
-            verdict = "is damaged" if is_damage(error) else "cannot be read"
-            raise StorageError(f"{self._path} {verdict}: {error}") from None
+            if is_damage(error):
+                advice = "`boardctl doctor` salvages it"
+                raise StorageError(f"{self._path} is damaged: {error}; {advice}") from None
+            raise StorageError(f"{self._path} cannot be read: {error}") from None

@@ -1,11 +1,12 @@
 """Writes a backup: a zip of the games, the traces and the settings, and of no token."""
 
+import errno
 import json
-import sqlite3
-import tempfile
+import os
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -13,48 +14,81 @@ import msgspec
 from boardctl import paths
 from boardctl.errors import StorageError
 from boardctl.settings import Settings
-from boardctl.storage.archive import Archive, Search
-from boardctl.storage.database import open_to_read
-from boardctl.storage.traces import TraceFolder
+from boardctl.storage import database
+from boardctl.storage.check import check_restorable
+from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
+from boardctl.storage.loss import Loss
+from boardctl.storage.restore import SETTINGS_MEMBER, ZIP_ERRORS, checked_members
+from boardctl.storage.salvage import salvaging
+from boardctl.storage.scratch import scratch_folder
+from boardctl.storage.traces import MAX_TRACES, TraceFolder
 
-SETTINGS_MEMBER = "settings.toml"
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    games: int
+    loss: Loss | None  # if the database is damaged, so that the backup holds a salvage of it
 
 
-def write_backup(data: Path, settings: Settings, target: Path) -> int:
-    """Safe while the daemon runs. Never overwrites `target`. Gives the number of games."""
-    database = paths.database(data)
-    if not database.exists():
-        raise StorageError(f"there is nothing to back up: {data} holds no games")
-    target.touch(mode=0o600, exist_ok=False)
+def write_backup(data: Path, settings: Settings, target: Path) -> Saved:
+    """Safe while the daemon runs. `target` must be new, and appears only once it would restore."""
+    _refuse_to_overwrite(target)
+    if not target.parent.is_dir():
+        raise StorageError(f"cannot write {target}: there is no folder {target.parent}")
     try:
-        # Beside the target, because /tmp on a Pi may be in its memory.
-        with (
-            tempfile.TemporaryDirectory(prefix=".boardctl-", dir=target.parent) as scratch,
-            zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as backup,
-        ):
-            copy = paths.database(Path(scratch))
-            games = _copy_database(database, copy)
-            backup.write(copy, copy.name)
-            backup.writestr(SETTINGS_MEMBER, "".join(_toml(settings)))
-            traces = TraceFolder(paths.traces(data))
-            for path in map(traces.path, traces.numbers()):
-                with suppress(FileNotFoundError):  # the daemon has just made room
-                    backup.write(path, path.relative_to(data))
-    except BaseException:
-        target.unlink()
-        raise
-    return games
+        with scratch_folder(target.parent) as scratch:
+            copy, draft = paths.database(scratch), scratch / "backup.zip"
+            saved = _copy_games(paths.database(data), copy)
+            _pack(draft, copy, settings, data)
+            _read_back(draft)
+            _refuse_to_overwrite(target)
+            draft.rename(target)
+    except (*DATABASE_ERRORS, *ZIP_ERRORS) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise StorageError(f"cannot back up {data} to {target}: {cause}") from None
+    os.sync()  # a stick may be pulled out next
+    return saved
 
 
-def _copy_database(source: Path, target: Path) -> int:
+def _refuse_to_overwrite(target: Path) -> None:
+    if os.path.lexists(target):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(target))
+
+
+def _copy_games(source: Path, copy: Path) -> Saved:
     try:
-        with closing(open_to_read(source)) as old, closing(sqlite3.connect(target)) as new:
-            old.backup(new)
-            new.execute("PRAGMA journal_mode = DELETE")  # whole in one file
-    except sqlite3.Error as error:
-        raise StorageError(f"cannot copy {source}: {error}") from None
-    with Archive(target) as archive:
-        return archive.count(Search())
+        if not database.exists(source):
+            raise StorageError(f"there is nothing to back up: {source.parent} holds no games")
+        database.copy_whole(source, copy)
+        return Saved(check_restorable(copy).games, None)
+    except DATABASE_ERRORS as error:
+        if not is_damage(error):
+            raise
+    for suffix in database.FILE_SUFFIXES:
+        Path(f"{copy}{suffix}").unlink(missing_ok=True)
+    with salvaging(source) as salvage:
+        salvage.write(copy)
+    return Saved(check_restorable(copy).games, salvage.loss)
+
+
+def _pack(draft: Path, copy: Path, settings: Settings, data: Path) -> None:
+    draft.touch(mode=0o600)
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as backup:
+        backup.write(copy, copy.name)
+        copy.unlink()
+        backup.writestr(SETTINGS_MEMBER, "".join(_toml(settings)))
+        traces = TraceFolder(paths.traces(data))
+        for path in map(traces.path, traces.numbers()[-MAX_TRACES:]):
+            with suppress(FileNotFoundError):  # the daemon has just made room
+                backup.write(path, path.relative_to(data))
+
+
+def _read_back(draft: Path) -> None:
+    with draft.open("rb") as file, zipfile.ZipFile(file) as backup:
+        os.fsync(file.fileno())
+        checked_members(backup)
+        if name := backup.testzip():
+            raise DamagedError(f"{name} does not read back as it was written")
 
 
 def _toml(settings: Settings) -> Iterator[str]:

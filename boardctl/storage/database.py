@@ -1,37 +1,54 @@
-"""Opens the database file, and sets a damaged one aside."""
+"""Opens the database file."""
 
-import itertools
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
+from boardctl import paths
 from boardctl.errors import StorageError
 from boardctl.storage import schema
 from boardctl.storage.damage import DamagedError, is_damage
+from boardctl.storage.raw_rows import PAGE_SIZE, log_of
+from boardctl.storage.scratch import scratch_folder
 
-_TABLES = ("matches", "games", "records", "players", "state")
-# After a salvage: every record that can be read is listed, and nothing else is.
-_MAKE_WHOLE = """
-    DELETE FROM records WHERE NOT json_valid(record);
-    DELETE FROM matches WHERE NOT json_valid(record);
-    DELETE FROM games WHERE id NOT IN (SELECT id FROM records);
-    INSERT OR IGNORE INTO games
-        SELECT id, json_extract(record, '$.match'), json_extract(record, '$.date'),
-               json_extract(record, '$.discarded'), NULL FROM records;
-    INSERT OR IGNORE INTO matches
-        SELECT match, '', '', 0, 0, 0, 0, json_object('id', match), NULL FROM games;
-"""
+FILE_SUFFIXES = ("-wal", "-shm", "-journal", "")
+
+
+def exists(path: Path) -> bool:
+    """False on a new board. Raises DamagedError if there was a database, and it is gone."""
+    if not path.exists():
+        if log_of(path).exists() or any(paths.copies(path.parent).glob("*.sqlite")):
+            raise DamagedError("the file is missing")
+        return False
+    if not path.stat().st_size:  # SQLite would take it for a new one, and delete its log
+        raise DamagedError("it is cut to nothing, or not boardctl's")
+    return True
+
+
+def open_draft(path: Path) -> sqlite3.Connection:
+    """For a database in a scratch folder, which needs no log: nothing relies on it yet."""
+    is_new = not path.exists()
+    path.touch(mode=0o660)  # SQLite's own mode would shut out the service's group
+    return _open_writable(path, "OFF", is_new)
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:
     """Creates or upgrades the database. A transaction is on the disk when it commits."""
-    if not path.exists():
-        path.touch(mode=0o660)  # SQLite's own mode would shut out the service's group
-    connection = sqlite3.connect(path, check_same_thread=False)
+    if not exists(path):
+        with scratch_folder(path.parent) as scratch:  # so that an empty file always means damage
+            open_draft(scratch / path.name).close()
+            (scratch / path.name).rename(path)
+    return _open_writable(path, "WAL", is_new=False)
+
+
+def _open_writable(path: Path, journal: str, is_new: bool) -> sqlite3.Connection:
+    connection = sqlite3.connect(path.absolute().as_uri(), uri=True, check_same_thread=False)
     try:
-        version = schema_version(connection, path)
-        connection.execute("PRAGMA journal_mode = WAL")
+        version = 0 if is_new else schema_version(connection, path)
+        connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
+        connection.execute(f"PRAGMA journal_mode = {journal}")
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA secure_delete = ON")  # a salvage must meet no outdated row
         if version < schema.VERSION:
             schema.upgrade(connection, version)
     except BaseException:
@@ -40,52 +57,64 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     return connection
 
 
+def read_only_uri(path: Path) -> str:
+    return f"{path.absolute().as_uri()}?mode=ro"
+
+
 def open_to_read(path: Path) -> sqlite3.Connection:
-    uri = f"{path.absolute().as_uri()}?mode=ro"
+    try:
+        return _connect(read_only_uri(path))
+    except sqlite3.Error as error:
+        if is_damage(error):
+            raise
+    # A full or read-only disk has no room for the log's index. SQLite can hold that in memory,
+    # and with nothing in the log it needs none.
+    has_log = log_of(path).exists() and log_of(path).stat().st_size
+    return _connect(f"{read_only_uri(path)}&{'readonly_shm' if has_log else 'immutable'}=1")
+
+
+def _connect(uri: str) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
     try:
         connection.execute("PRAGMA schema_version")
-    except sqlite3.Error as error:
+    except BaseException:
         connection.close()
-        if is_damage(error) or Path(f"{path}-wal").exists():
-            raise
-        # A read-only or full disk has no room for WAL's index, and with no log none is needed.
-        connection = sqlite3.connect(f"{uri}&immutable=1", uri=True, check_same_thread=False)
+        raise
     return connection
 
 
 def schema_version(connection: sqlite3.Connection, path: Path) -> int:
-    application, version, tables = connection.execute(
-        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
-        " FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if tables and application != schema.APPLICATION_ID:
+    """Raises DamagedError unless the file has the tables of that version."""
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if application != schema.APPLICATION_ID:
         raise DamagedError("it is not a boardctl database")
-    if version > schema.VERSION:
+    found = schema.definitions(connection)
+    if version > schema.VERSION and not _is_flipped_version(version, found):
         raise StorageError(f"{path} is from a newer boardctl (schema {version}); upgrade this one")
+    if not 1 <= version <= schema.VERSION or not found >= schema.definitions_at(version):
+        raise DamagedError("its tables are not boardctl's")
     return int(version)
 
 
-def set_aside(path: Path) -> Path:
-    """Renames a damaged database, and starts a new one with whatever can still be read."""
-    asides = (path.with_suffix(f".damaged-{number}.sqlite") for number in itertools.count(1))
-    aside = next(name for name in asides if not name.exists())
-    for suffix in ("-wal", "-shm", ""):
-        with suppress(FileNotFoundError):
-            Path(f"{path}{suffix}").rename(f"{aside}{suffix}")
-    with (
-        closing(open_to_write(path)) as new,
-        new,
-        suppress(sqlite3.DatabaseError),
-        closing(sqlite3.connect(f"{aside.absolute().as_uri()}?mode=ro", uri=True)) as old,
-    ):
-        old.execute("PRAGMA writable_schema = ON")  # lets SQLite read a file that was cut short
-        for table, order in itertools.product(_TABLES, ("ASC", "DESC")):
-            with suppress(sqlite3.DatabaseError):  # from each end, as far as the damage
-                found = old.execute(f"SELECT * FROM {table} ORDER BY 1 {order}")
-                for row in found:
-                    marks = ", ".join("?" * len(row))
-                    names = ", ".join(column[0] for column in found.description)
-                    new.execute(f"INSERT OR IGNORE INTO {table} ({names}) VALUES ({marks})", row)
-        new.executescript(_MAKE_WHOLE)
-    return aside
+def _is_flipped_version(version: int, found: frozenset[tuple[str, ...]]) -> bool:
+    """Every new version changes the tables, so known ones under such a number are not new."""
+    return any(
+        (version ^ known).bit_count() == 1 and found == schema.definitions_at(known)
+        for known in range(1, schema.VERSION + 1)
+    )
+
+
+def copy_whole(source: Path, target: Path) -> None:
+    """As of one moment, even while it is being written to, and into one file."""
+    with closing(open_to_read(source)) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+        if forbids_writing(target):
+            raise DamagedError("its header is broken")
+        new.execute("PRAGMA journal_mode = DELETE")
+
+
+def forbids_writing(path: Path) -> bool:
+    """Whether the header's write version is one that SQLite takes to mean read-only."""
+    with path.open("rb") as file:
+        return file.read(19)[18:] > b"\x02"

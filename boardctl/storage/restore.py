@@ -4,31 +4,23 @@ import itertools
 import os
 import re
 import shutil
-import sqlite3
-import tempfile
 import zipfile
 import zlib
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 
-import msgspec
-
 from boardctl import paths
-from boardctl.errors import BoardctlError, StorageError
-from boardctl.model.game import GameRecord
-from boardctl.model.match import Match
-from boardctl.model.seats import clean_names
-from boardctl.model.time_control import allowances
+from boardctl.errors import StorageError
 from boardctl.settings import MAX_SETTINGS_BYTES
-from boardctl.storage import database, schema
-from boardctl.storage.archive import Archive, Search
-from boardctl.storage.backup import SETTINGS_MEMBER
-from boardctl.storage.damage import DamagedError
-from boardctl.storage.store import Store
+from boardctl.storage import database
+from boardctl.storage.check import check_restorable
+from boardctl.storage.damage import DATABASE_ERRORS, DamagedError
+from boardctl.storage.scratch import rename_together, scratch_folder
 from boardctl.storage.traces import MAX_TRACE_BYTES, MAX_TRACES
 
+SETTINGS_MEMBER = "settings.toml"
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 MAX_DATABASE_BYTES = 4 << 30
 
 _DATABASE = paths.database(Path()).name
@@ -40,14 +32,11 @@ _LARGEST = {
     rf"{_TRACES}/[0-9]{{8}}\.trace": 2 * MAX_TRACE_BYTES,
 }
 _REPLACED = (
-    *(_DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal")),
+    *(_DATABASE + suffix for suffix in database.FILE_SUFFIXES),
     _TRACES,
+    paths.copies(Path()).name,  # or a salvage would mix the old games in
     _RESTORED_SETTINGS,
     paths.broadcast_mark(Path()).name,  # it counts the old games
-)
-_FAULTS = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
-    *(sqlite3.Error, DamagedError, ValueError, TypeError, BoardctlError),
 )
 
 
@@ -60,13 +49,13 @@ class Restored:
 
 def restore_backup(source: Path, data: Path) -> Restored:
     """The caller holds the lock on `data`."""
-    with tempfile.TemporaryDirectory(prefix=".restoring-", dir=data) as scratch:
-        staged = Path(scratch)
+    with scratch_folder(data) as staged:
+        _share(staged, data)  # so that the service can clear up if this is killed
         try:
             _unpack(source, staged)
             games = _check_database(staged / _DATABASE)
-        except _FAULTS as error:
-            cause = str(error).replace(f"{staged}/", "")
+        except (*ZIP_ERRORS, *DATABASE_ERRORS, StorageError) as error:
+            cause = str(getattr(error, "strerror", None) or error).replace(f"{staged}/", "")
             raise StorageError(f"cannot restore {source}: {cause}; nothing was changed") from None
         with suppress(FileNotFoundError):
             (staged / SETTINGS_MEMBER).rename(staged / _RESTORED_SETTINGS)
@@ -77,15 +66,21 @@ def restore_backup(source: Path, data: Path) -> Restored:
     return Restored(games, set_aside, settings if settings.exists() else None)
 
 
+def checked_members(backup: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    """Raises ValueError unless their names and sizes are those of a backup."""
+    members = [member for member in backup.infolist() if member.filename != f"{_TRACES}/"]
+    if _DATABASE not in backup.namelist():
+        raise ValueError(f"it holds no {_DATABASE}, so it is not a boardctl backup")
+    if len(members) > MAX_TRACES + len(_LARGEST):
+        raise ValueError("it holds more files than a backup can")
+    for member in members:
+        _check_member(member)
+    return members
+
+
 def _unpack(source: Path, staged: Path) -> None:
     with zipfile.ZipFile(source) as backup:
-        members = [member for member in backup.infolist() if member.filename != f"{_TRACES}/"]
-        if _DATABASE not in backup.namelist():
-            raise ValueError(f"it holds no {_DATABASE}, so it is not a boardctl backup")
-        if len(members) > MAX_TRACES + len(_LARGEST):
-            raise ValueError("it holds more files than a backup can")
-        for member in members:
-            _check_member(member)
+        members = checked_members(backup)
         needed = sum(member.file_size for member in members)
         if needed > shutil.disk_usage(staged).free:
             raise ValueError(f"it needs {needed >> 20} MiB, which the disk does not have free")
@@ -105,34 +100,10 @@ def _check_member(member: zipfile.ZipInfo) -> None:
 
 
 def _check_database(path: Path) -> int:
-    with closing(sqlite3.connect(path)) as found:
-        version = database.schema_version(found, path)
-        # Before any row is read: a view or a trigger would be a stranger's code.
-        if not version or schema.definitions(found) != schema.definitions_at(version):
-            raise ValueError("its tables are not boardctl's")
-        if found.execute("PRAGMA integrity_check").fetchone() != ("ok",):
-            raise ValueError("its database is damaged")
-        for (record,) in found.execute("SELECT record FROM matches"):
-            players = msgspec.json.decode(record, type=Match).players
-            if clean_names(*players) != players:
-                raise ValueError("it holds a name that a board would not have stored")
-        for (record,) in found.execute("SELECT record FROM records"):
-            _check_game(msgspec.json.decode(record, type=GameRecord))
-    with closing(Store(path)) as store:
-        store.load()
-        if store.set_aside:
-            raise ValueError("its saved state is damaged")
-    with Archive(path) as archive:
-        return archive.count(Search())
-
-
-def _check_game(game: GameRecord) -> None:
-    """Its form only: replaying every move of a large archive would take a Pi hours."""
-    allowances(game.time_control)
-    if game.date is not None:
-        date.fromisoformat(game.date)
-    if not re.fullmatch(r"[a-hKQRBNOx1-8=+#-]*", "".join(ply.san for ply in game.plies)):
-        raise ValueError(f"game {game.id} holds something that is not a move")
+    games = check_restorable(path).games
+    if database.forbids_writing(path):
+        raise DamagedError("its database is damaged")
+    return games
 
 
 def _share(path: Path, data: Path) -> None:
@@ -152,13 +123,6 @@ def _exchange(staged: Path, data: Path) -> Path | None:
         aside.mkdir()
         _share(aside, data)
     os.sync()
-    done = []
-    try:
-        for old, new in leaving + coming:
-            done.append((old.rename(new), old))
-    except BaseException:
-        for new, old in reversed(done):
-            new.rename(old)
-        raise
+    rename_together(data, leaving + coming)
     os.sync()
     return aside if leaving else None

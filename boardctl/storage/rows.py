@@ -5,6 +5,7 @@ SQLite checks its own structure only. Rows written at schema 1 have no checksum.
 
 import sqlite3
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 import msgspec
@@ -15,6 +16,8 @@ from boardctl.model.seats import Player, folded
 from boardctl.storage.damage import DamagedError
 
 Value = TypeVar("Value")
+
+_FIRST_WITH_CHECKSUMS = 2
 
 
 def encode(value: object) -> tuple[str, int]:
@@ -34,9 +37,9 @@ def decode(kind: type[Value], text: bytes | None, checksum: int | None) -> Value
         raise DamagedError(f"a row cannot be decoded: {error}") from None
 
 
-def stored(table: str, version: int, column: str = "record") -> str:
+def stored(table: str, version: int = _FIRST_WITH_CHECKSUMS, column: str = "record") -> str:
     """The columns to select for `decode`."""
-    checksum = f"{table}.checksum" if version > 1 else "NULL"
+    checksum = f"{table}.checksum" if version >= _FIRST_WITH_CHECKSUMS else "NULL"
     return f"CAST({table}.{column} AS BLOB), {checksum}"
 
 
@@ -45,9 +48,23 @@ def all_matches(connection: sqlite3.Connection, version: int) -> list[Match]:
     return [decode(Match, *row) for row in connection.execute(query)]
 
 
-def all_players(connection: sqlite3.Connection, version: int) -> list[Player]:
-    query = f"SELECT {stored('players', version)} FROM players ORDER BY id"
+def all_players(connection: sqlite3.Connection) -> list[Player]:
+    query = f"SELECT {stored('players')} FROM players ORDER BY id"
     return [decode(Player, *row) for row in connection.execute(query)]
+
+
+def games_of(connection: sqlite3.Connection, match: int) -> Iterator[GameRecord]:
+    query = f"SELECT {stored('records')} FROM games JOIN records USING (id) WHERE match = ?"
+    return (decode(GameRecord, *row) for row in connection.execute(query, (match,)))
+
+
+def add_checksums(connection: sqlite3.Connection, games: Iterable[int]) -> None:
+    connection.create_function("crc32", 1, zlib.crc32)
+    connection.executemany(
+        "UPDATE records SET checksum = crc32(CAST(record AS BLOB))"
+        " WHERE id = ? AND checksum IS NULL",
+        [(id,) for id in games],
+    )
 
 
 def match_summary(match: Match) -> tuple[str, str, int, int, int, int]:

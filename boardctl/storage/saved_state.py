@@ -57,7 +57,7 @@ def read_state(connection: sqlite3.Connection, version: int) -> State:
         seated = {match.id: match for match in every_match}
         matches = [seated[match.id] for match in matches]
     else:
-        players = rows.all_players(connection, version)
+        players = rows.all_players(connection)
     state = replace(state, games=tuple(games), matches=tuple(matches), clock=clock)
     return with_players(state, players)
 

@@ -9,7 +9,7 @@ from boardctl.storage import roster, rows
 APPLICATION_ID = 0x62_63_74_6C  # "bctl"
 
 # Each script makes the next version. Never edit one that has been released: add another.
-# A new field of a record needs none, as long as it has a default.
+# Each must change the tables. A new field of a record needs none, if it has a default.
 _SCRIPTS = (
     """
     CREATE TABLE matches (

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import shutil
 import sqlite3
 import threading
 from collections.abc import Callable
@@ -17,12 +18,16 @@ from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
 from boardctl.storage.batch import Batch
+from boardctl.storage.loss import Loss
 from boardctl.storage.store import Store
 from boardctl.storage.traces import TraceFolder
+from boardctl.storage.upkeep import Upkeep
 
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 2.0
+
+_FULL_BELOW_BYTES = 64 << 10
 
 
 class Writer:
@@ -41,7 +46,10 @@ class Writer:
         self._ticket: Future[State | None] | None = None
         self._closing = False
         self._trouble: str | None = None
-        self._totals: tuple[Match, Tally] | None = None
+        self._totals: Tally | None = None
+        self._totals_of: tuple[Match, Loss | None] | None = None
+        self._latest = Batch()  # the state alone, to save again after a salvage
+        self._upkeep = Upkeep(data, store, self._save_again)
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
         self._thread.start()
 
@@ -50,8 +58,11 @@ class Writer:
 
         Batches that wait together share one future, so a slow disk piles nothing up.
         """
+        if batch.state:
+            self._upkeep.postpone(in_a_game=batch.state.bookmarks.live is not None)
         with self._wake:
             self._waiting = self._waiting.followed_by(batch)
+            self._latest = self._latest.followed_by(Batch(batch.state, batch.trace))
             if self._ticket is None:
                 self._ticket = Future()
                 self._ticket.set_running_or_notify_cancel()
@@ -69,8 +80,14 @@ class Writer:
             self._closing = True
             self._wake.notify()
         self._thread.join()
+        self._upkeep.close()
         self._store.close()
         return not self.unwritten()
+
+    def _save_again(self) -> None:
+        """This reports a salvage, or keeps trying one for which the disk had no room."""
+        with self._wake:
+            self.submit(self._latest)
 
     def _run(self) -> None:
         closing = False
@@ -89,13 +106,13 @@ class Writer:
         before = self._trouble, self._totals
         try:
             self._write()
-            self._trouble = "Database was damaged" if self._store.set_aside else None
+            self._trouble = "Database was damaged" if self._store.loss else None
         except Exception as error:  # whatever it is, the games must stay in hand
-            self._trouble = _in_few_words(error)
+            self._trouble = _in_few_words(error, self._database.parent)
             if self._trouble != before[0]:
                 log.error("cannot save (%s); play goes on, and saving is retried", error)
         if (self._trouble, self._totals) != before:
-            self._report(self._trouble, self._totals[1] if self._totals else None)
+            self._report(self._trouble, self._totals)
 
     def _write(self) -> None:
         batch = self._writing
@@ -106,16 +123,17 @@ class Writer:
             with self._wake:
                 self._writing = Batch(texts=batch.texts)
             match = state.matches[0]
-            if corrected or not self._totals or self._totals[0] != match:
+            if corrected or self._totals_of != (match, self._store.loss):
                 with suppress(StorageError), Archive(self._database) as archive:
-                    self._totals = match, archive.head_to_head(match.players)
+                    self._totals = archive.head_to_head(match.players)
+                    self._totals_of = match, self._store.loss
         for done, text in enumerate(batch.texts, 1):
             self._traces.write(text.number, text.offset, bytes(text.text))
             with self._wake:
                 self._writing = Batch(texts=batch.texts[done:])
 
 
-def _in_few_words(error: Exception) -> str:
+def _in_few_words(error: Exception, data: Path) -> str:
     number, code = getattr(error, "errno", 0), getattr(error, "sqlite_errorcode", 0) & 0xFF
     if number in (errno.ENOSPC, errno.EDQUOT) or code == sqlite3.SQLITE_FULL:
         return DISK_FULL
@@ -124,4 +142,7 @@ def _in_few_words(error: Exception) -> str:
         sqlite3.SQLITE_CANTOPEN,
     ):
         return DISK_READ_ONLY
+    with suppress(OSError):  # SQLite calls it an I/O error when its log's index does not fit
+        if shutil.disk_usage(data).free < _FULL_BELOW_BYTES:
+            return DISK_FULL
     return DISK_ERROR

@@ -1,11 +1,13 @@
 import asyncio
 import random
 import resource
+import shutil
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import chess
 import pytest
 
 from benchmarks.archive_fixture import build_archive
@@ -17,6 +19,7 @@ from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.store import Store
 from tests.daemon.kills import killed_and_restarted, losses
+from tests.storage import released
 from tests.support import Daemon, Hands, boardctl, eventually, json_lines
 
 
@@ -101,6 +104,54 @@ def test_a_full_disk(daemon, small_disk):
 
     daemon.start().cli("players", "Alice", "Ben")
     plays_on_and_catches_up(daemon, fill, (small_disk / "filler").unlink, "Disk full")
+
+
+@pytest.mark.parametrize("ending", ["stopped", "killed", "first release"])
+def test_a_disk_that_is_full_from_the_start(daemon, small_disk, tmp_path, ending):
+    if ending == "first release":
+        assert daemon.cli("restore", released.BACKUP).exit_code == 0
+    else:
+        build_archive(small_disk, 3)
+        daemon.start("--no-page").cli("clock", "none")
+        daemon.stop() if ending == "stopped" else daemon.kill()
+    elsewhere = shutil.copytree(small_disk, tmp_path / "copy", ignore=lambda *_: ["control.sock"])
+    games = boardctl("export", "--data", elsewhere).stdout
+    (small_disk / "games.sqlite-shm").unlink(missing_ok=True)
+    with pytest.raises(OSError, match="No space"):
+        (small_disk / "filler").write_bytes(bytes(4 << 20))
+
+    for number in range(2):  # without the daemon, and with it
+        assert daemon.cli("export").stdout == games
+        backup, new = tmp_path / f"{number}.zip", tmp_path / f"new-{number}"
+        assert daemon.cli("backup", backup).stderr == ""
+        assert boardctl("restore", backup, "--data", new).exit_code == 0
+        assert boardctl("export", "--data", new).stdout == games
+        if not number:
+            daemon.start("--no-page", stderr=subprocess.DEVNULL)
+            eventually(lambda: daemon.status["disk"] == "Disk full")
+    if ending == "first release":
+        daemon.board = chess.Board(daemon.status["fen"])
+        daemon.closed = daemon.board.occupied
+    daemon.play("Nf3 Nc6")
+    (small_disk / "filler").unlink()
+    eventually(lambda: daemon.status["disk"] is None)
+    assert daemon.stop() == 0
+    assert stored(small_disk)[-1].endswith("Nf3 Nc6")
+    assert not list(small_disk.glob("*damaged*"))
+
+
+def test_a_damaged_database_on_a_full_disk_is_salvaged_once_there_is_room(daemon, small_disk):
+    build_archive(small_disk, 20)
+    path = paths.database(small_disk)
+    path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
+    with pytest.raises(OSError, match="No space"):
+        (small_disk / "filler").write_bytes(bytes(4 << 20))
+    daemon.start("--no-page", stderr=subprocess.DEVNULL).play("e4 e5")
+    eventually(lambda: daemon.status["disk"] == "Disk full")
+    (small_disk / "filler").unlink()
+    eventually(lambda: daemon.status["disk"] == "Database was damaged")
+    assert daemon.stop() == 0
+    assert stored(small_disk)[20:] == ["e4 e5"]
 
 
 def test_a_disk_that_is_read_only_from_the_start(daemon, small_disk):

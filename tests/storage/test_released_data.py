@@ -35,9 +35,11 @@ def version(data):
         return connection.execute("PRAGMA user_version").fetchone()[0]
 
 
-def load(data):
+def upgraded(data):
     with closing(Store(paths.database(data))) as store:
-        return store.load()
+        state = store.load()
+        store.save(state, [], 0)
+        return state
 
 
 def assert_whole(data):
@@ -65,10 +67,10 @@ def test_it_is_read_without_being_upgraded(data):
 
 
 def test_the_upgrade_makes_a_player_of_each_name(data):
-    state = load(data)
+    state = upgraded(data)
     assert (version(data), state.players, state.bookmarks.next_player) == (2, PLAYERS, 4)
     assert state.matches[0].seats == (Human(2), Human(1))
-    assert load(data) == state
+    assert upgraded(data) == state
     assert_whole(data)
 
 
@@ -94,7 +96,7 @@ def test_the_game_in_play_goes_on(data, daemon):
 def test_its_backup_restores(tmp_path):
     assert boardctl("restore", released.BACKUP, "--data", tmp_path / "new").exit_code == 0
     assert_whole(tmp_path / "new")
-    assert load(tmp_path / "new").players == PLAYERS
+    assert upgraded(tmp_path / "new").players == PLAYERS
 
 
 def test_it_is_backed_up_without_being_upgraded(data, tmp_path):
@@ -170,7 +172,7 @@ def test_a_kill_at_each_statement_of_the_upgrade_and_a_write(data, tmp_path):
             games = archive.count(Search())
             assert sum(match.tally.games for match in archive.matches(9)) == games - 1  # in play
         seen.append((version(folder), games))
-        assert load(folder).players == PLAYERS
+        assert upgraded(folder).players == PLAYERS
         if games == 7:
             assert boardctl("export", "--data", folder).stdout == released.printed("export.pgn")
     assert [stage for stage, _ in itertools.groupby(seen)] == [(1, 7), (2, 7), (2, 6)]
