@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import chess
@@ -23,6 +23,8 @@ from boardctl.formats.pgn_reader import read_games
 from boardctl.model.game import GameRecord
 from boardctl.model.setup import Setup
 from boardctl.replay import replay
+from boardctl.simulator.field.design import SINGLE_FLAT_REED, Design
+from boardctl.simulator.field.landings import CARELESS_SPREAD, ORDINARY_SPREAD, through_field
 from boardctl.simulator.hands import (
     BLITZ,
     CLUB,
@@ -46,6 +48,7 @@ HANDS = {
     "chattering": replace(CLUB, chattering_switch=1.0),
     "packing up": PACKING_UP,
 }
+SQUARES = {"two reeds": Design(), "one reed": SINGLE_FLAT_REED}
 BOUNCE = 0.3
 AMPLE_TIME = "120m+5"  # no flag falls
 COLUMNS = "{:<16}{:>12}{:>16}{:>16}{:>10}{:>8}{:>10}{:>9}"
@@ -72,9 +75,8 @@ class Score:
     worst_event: float = 0.0
     delays: list[float] = field(default_factory=list)
 
-    def add(self, game: Game, habits: Habits, seed: int) -> None:
+    def add(self, game: Game, habits: Habits, performance: Performance) -> None:
         setup, moves = game
-        performance = play_game(setup, moves, habits, seed)
         start = start_of(setup, habits)
         inputs: list[Input] = [start, *performance.events, Stop(performance.end)]
         began = time.process_time()
@@ -92,15 +94,20 @@ class Score:
         else:
             self.wrong_with_doubt += doubted
 
+    def delay(self, share: float) -> str:
+        if not self.delays:
+            return "-"
+        seconds = quantile(self.delays, share)
+        return f"{1000 * seconds:.0f} ms" if seconds < 1 else "> 1 s"
+
     def row(self, name: str) -> str:
-        delays = self.delays or [float("nan")]
         return COLUMNS.format(
             name,
             f"{self.exact}/{self.games}",
             f"{self.wrong_with_doubt}/{self.games - self.exact}",
             f"{self.exact_with_doubt}/{self.exact}",
-            f"{1000 * quantile(delays, 0.5):.0f} ms",
-            f"{1000 * quantile(delays, 0.95):.0f} ms" if quantile(delays, 0.95) < 1 else "> 1 s",
+            self.delay(0.5),
+            self.delay(0.95),
             f"{1000 * self.cpu_seconds / self.plies:.2f} ms",
             f"{1000 * self.worst_event:.1f} ms",
         )
@@ -185,11 +192,28 @@ def accuracy(sets: Iterable[tuple[str, list[Game], Habits]], pace: float, seed: 
     print(COLUMNS.format(*HEADINGS))
     for name, games, habits in sets:
         gc.freeze()  # the games are the benchmark's, and no burden on the core's collections
-        hands = replace(habits, pace=habits.pace * pace, think=habits.think * pace, bounce=BOUNCE)
+        hands = replace(at_pace(habits, pace), bounce=BOUNCE)
         score = Score()
         for number, game in enumerate(games):
-            score.add(game, hands, seed * 1_000_000 + number)
+            score.add(game, hands, play_game(*game, hands, seed * 1_000_000 + number))
         print(score.row(name), flush=True)
+
+
+def accuracy_by_square(games: list[Game], pace: float, seed: int) -> None:
+    print("\nClub hands on calculated switches, by the reeds of a square and the landings' spread")
+    print(COLUMNS.format("Square", *HEADINGS[1:]))
+    hands = at_pace(CLUB, pace)
+    for (name, design), spread in product(SQUARES.items(), (ORDINARY_SPREAD, CARELESS_SPREAD)):
+        score = Score()
+        for number, game in enumerate(games, seed * 1_000_000):
+            performance = play_game(*game, hands, number)
+            events = through_field(performance.events, design, spread, number)
+            score.add(game, hands, replace(performance, events=tuple(events)))
+        print(score.row(f"{name}, {spread:g} mm"), flush=True)
+
+
+def at_pace(habits: Habits, pace: float) -> Habits:
+    return replace(habits, pace=habits.pace * pace, think=habits.think * pace)
 
 
 def long_games(seed: int, count: int = 10) -> None:
@@ -212,10 +236,10 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=50, help="for each kind of hands")
     parser.add_argument("--pace", type=float, default=1.0, help="0.65 is fast, 1.35 slow")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--squares-only", action="store_true", help="only compare the squares")
     options = parser.parse_args()
     if options.games < 1 or options.pace <= 0:
         parser.error("--games and --pace must be positive")
-    sets: Iterable[tuple[str, list[Game], Habits]] = generated_sets(options.games, options.seed)
     if options.pgn:
         try:
             games = list(islice(games_in(options.pgn), options.games))
@@ -224,9 +248,14 @@ def main() -> None:
         if not games:
             parser.error(f"{options.pgn}: no games")
         sets = [(name, games, habits) for name, habits in HANDS.items()]
+    else:
+        sets = list(generated_sets(options.games, options.seed))
+        games = sets[0][1]
     print(f"Reading moves from simulated hands at pace {options.pace:g}")
-    accuracy(sets, options.pace, options.seed)
-    long_games(options.seed)
+    if not options.squares_only:
+        accuracy(sets, options.pace, options.seed)
+        long_games(options.seed)
+    accuracy_by_square(games, options.pace, options.seed)
 
 
 if __name__ == "__main__":
