@@ -1,83 +1,16 @@
-"""Draws the schematic, the header, the matrix and a cross-section for a settings file."""
+"""Draws the circuit, the header, the matrix and the close-ups for a settings file."""
 
-from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 import click
-from schemdraw import Drawing, SegmentText
 from schemdraw import elements as parts
 
-from boardctl.errors import BoardctlError
 from boardctl.settings import load_settings
-from hardware.pinmap import HEADER, PinMap, Wire
-from hardware.template import Layout
-
-Point: TypeAlias = tuple[float, float]
-Align: TypeAlias = Literal["left", "center", "right"]
-
-GREY = "#666666"
-POINTS_PER_UNIT = 36
-
-# schemdraw leaves these three constructors without annotations.
-DIODE: Callable[..., parts.Element2Term] = parts.Diode
-RESISTOR: Callable[..., parts.Element2Term] = parts.Resistor
-SUPPLY: Callable[..., parts.Element] = parts.Vdd
-
-
-class Sheet:
-    """A schemdraw drawing on which everything is placed by its coordinates."""
-
-    def __init__(self) -> None:
-        self.drawing = Drawing(canvas="svg", show=False)
-        self.drawing.config(lw=1.5, margin=0.6, font="sans-serif")
-
-    def svg(self) -> bytes:
-        # schemdraw's `bgcolor` is lost on some viewers, which then show black lines on a dark page.
-        paper = b'<rect x="-5000" y="-5000" width="10000" height="10000" fill="white"/>'
-        image: bytes = self.drawing.get_imagedata("svg")
-        return image.replace(b">", b">" + paper, 1)
-
-    def add(self, element: parts.Element) -> None:
-        self.drawing.add(element)
-
-    def text(
-        self, at: Point, text: str, align: Align = "left", colour: str = "black", size: int = 13
-    ) -> None:
-        # Centred by its baseline: SVG viewers disagree on any other vertical alignment.
-        lines, height = text.splitlines(), size / POINTS_PER_UNIT
-        for i, line in enumerate(lines):
-            baseline = at[1] + height * (1.2 * ((len(lines) - 1) / 2 - i) - 0.35)
-            label = parts.Element().at((at[0], baseline)).theta(0)
-            label.segments.append(
-                SegmentText((0, 0), line, align=(align, "base"), color=colour, fontsize=size)
-            )
-            self.add(label)
-
-    def between(self, part: parts.Element2Term, start: Point, end: Point) -> None:
-        self.add(part.endpoints(start, end))
-
-    def line(self, *points: Point, colour: str = "black") -> None:
-        for start, end in pairwise(points):
-            self.between(parts.Line(color=colour), start, end)
-
-    def box(self, left: float, bottom: float, right: float, top: float, colour: str) -> None:
-        corners = [(left, bottom), (right, bottom), (right, top), (left, top)]
-        self.line(*corners, corners[0], colour=colour)
-
-    def joint(self, at: Point, colour: str = "black") -> None:
-        self.add(parts.Dot(radius=0.1, color=colour).at(at))
-
-    def terminal(self, at: Point, wire: Wire) -> None:
-        self.add(parts.Dot(radius=0.1, open=True, color=wire.colour).at(at))
-        self.text((at[0] - 0.3, at[1]), str(wire), "right", wire.colour)
-
-    def supply(self, at: Point) -> None:
-        self.add(SUPPLY().at(at).theta(0).label("3.3 V", fontsize=12))
-
-    def ground(self, at: Point) -> None:
-        self.add(parts.Ground().at(at).theta(0))
+from boardctl.simulator.field.design import Point
+from hardware.close_ups import perfboard, section, underside, upright
+from hardware.options import writing_to
+from hardware.pinmap import HEADER, PinMap
+from hardware.sheet import DIODE, GREY, RESISTOR, Sheet
 
 
 def _diode(sheet: Sheet, pins: PinMap, column_side: Point, row_side: Point) -> None:
@@ -88,18 +21,22 @@ def _diode(sheet: Sheet, pins: PinMap, column_side: Point, row_side: Point) -> N
 def _one_square(sheet: Sheet, pins: PinMap, y: float) -> None:
     row, column = pins.rows[0], pins.columns[0]
     sheet.text((-5.5, y), "Square a1, like the other 63", size=17)
-    for wire, level, tap in ((column, y - 1, 1), (row, y - 4, 6)):
+    for wire, level, tap in ((column, y - 1, 1), (row, y - 4.8, 6.5)):
         sheet.line((0, level), (7.5, level), colour=wire.colour)
         sheet.terminal((0, level), wire)
         sheet.text((7.8, level), f"on along {wire.name}", colour=wire.colour)
         sheet.line((tap, level), (tap, y - 2.5))
         sheet.joint((tap, level), wire.colour)
     sheet.between(parts.Switch(), (1, y - 2.5), (3.5, y - 2.5))
-    _diode(sheet, pins, (3.5, y - 2.5), (6, y - 2.5))
-    sheet.text((2.25, y - 3.1), "reed", "center")
-    sheet.text((4.75, y - 3.1), "1N4148", "center")
+    sheet.between(parts.Switch(), (1, y - 3.6), (3.5, y - 3.6))
+    for x in (1, 3.5):
+        sheet.line((x, y - 2.5), (x, y - 3.6))
+        sheet.joint((x, y - 2.5))
+    _diode(sheet, pins, (3.5, y - 2.5), (6.5, y - 2.5))
+    sheet.text((2.25, y - 4.1), "reeds in parallel", "center")
+    sheet.text((5, y - 3.1), "1N4148", "center")
     banded = row if pins.wiring.active == "low" else column
-    sheet.text((6.4, y - 2.5), f"band towards {banded.name}")
+    sheet.text((6.9, y - 2.5), f"band towards {banded.name}")
 
 
 def _buttons(sheet: Sheet, pins: PinMap, y: float) -> None:
@@ -125,6 +62,14 @@ def _display(sheet: Sheet, pins: PinMap, y: float) -> None:
         sheet.line((1.5, levels[name]), (3, levels[name]))
         rail((1.5, levels[name]))
     sheet.text((8.4, y - 2.1), "go by the module's\nlabels: the order\nof its pins varies")
+
+
+def _switch_on(sheet: Sheet, pins: PinMap, y: float) -> None:
+    sheet.text((-5.5, y), "Switch-on button (optional)", size=17)
+    sheet.between(parts.Button(), (0, y - 1.2), (4, y - 1.2))
+    sheet.terminal((0, y - 1.2), pins.switch_on)
+    sheet.ground((4, y - 1.2))
+    sheet.text((5, y - 1.2), "on a Pi 5, across its J2 pads instead")
 
 
 def _buzzer(sheet: Sheet, pins: PinMap, y: float) -> None:
@@ -158,9 +103,10 @@ def schematic(pins: PinMap) -> Sheet:
     sheet = Sheet()
     y = 0.0
     for draw, height, fitted in (
-        (_one_square, 5.5, True),
+        (_one_square, 6.3, True),
         (_buttons, 5.0, True),
         (_display, 5.5, pins.display),
+        (_switch_on, 3.2, True),
         (_buzzer, 7.0, pins.buzzer),
     ):
         if fitted:
@@ -198,11 +144,12 @@ def matrix(pins: PinMap) -> Sheet:
     """Mirrored, because the wiring is done with the sheet turned over."""
     pitch, sheet = 3.0, Sheet()
     transposed = pins.wiring.transposed
-    ranks, files = (pins.columns, pins.rows) if transposed else (pins.rows, pins.columns)
+    ranks, files = pins.ranks, pins.files
     sheet.text((-5, 8 * pitch + 1.4), "The matrix FROM UNDERNEATH: file a is on the right", size=24)
-    band = "ranks" if (pins.wiring.active == "low") != transposed else "files"
+    band = "ranks" if pins.band_to_rank else "files"
     note = f"Wires join only at dots. Each diode's band (the bar) is towards the {band}' wires."
-    sheet.text((-5, 8 * pitch + 0.4), note, colour=GREY, size=17)
+    note += "\nEach switch stands for all the reeds of its square, in parallel."
+    sheet.text((-5, 8 * pitch + 0.2), note, colour=GREY, size=17)
     for r, rank in enumerate(ranks):
         y = r * pitch
         sheet.line((-0.8, y), (7 * pitch + 2, y), colour=rank.colour)
@@ -223,37 +170,10 @@ def matrix(pins: PinMap) -> Sheet:
     return sheet
 
 
-def section(pins: PinMap) -> Sheet:
-    """A cut along one square's diagonal."""
-    sheet, layout, scale = Sheet(), Layout(), 0.3
-    near, far = (hole * scale for hole in layout.holes())
-    middle, half_glass = layout.offset * scale, layout.glass * scale / 2
-    sheet.text((-5, 7.2), "One square, cut along its diagonal", size=17)
-    for bottom, top, name in ((1.0, 2.2, "playing surface"), (-0.9, 0.0, "carrier sheet")):
-        sheet.box(-5, bottom, 8, top, GREY)
-        sheet.text((-4.8, (bottom + top) / 2), name, colour=GREY)
-    sheet.line((-0.9, 5), (-1.5, 3.4), (-3, 3), (-3, 2.2), colour=GREY)
-    sheet.line((-0.9, 5), (0.9, 5), (1.5, 3.4), (3, 3), (3, 2.2), colour=GREY)
-    sheet.box(-1.5, 2.3, 1.5, 2.8, "black")
-    sheet.text((0, 2.55), "magnet", "center", size=11)
-    sheet.text((-1.6, 4.3), "piece", "right", GREY)
-    sheet.box(middle - half_glass, 0.1, middle + half_glass, 0.8, "black")
-    sheet.text((middle, 0.45), "reed", "center", size=11)
-    sheet.text((-4.8, 0.5), "gap kept by spacers", colour=GREY, size=11)
-    sheet.line((middle - half_glass, 0.45), (near, 0.45), (near, -2))
-    sheet.line((middle + half_glass, 0.45), (far, 0.45), (far, -2))
-    _diode(sheet, pins, (far, -2), (far + 2.5, -2))
-    for x, wire in ((near, pins.columns[0]), (far + 2.5, pins.rows[0])):
-        sheet.joint((x, -2), wire.colour)
-        sheet.text((x, -2.7), f"{wire.name.split()[0]} wire", "center", wire.colour)
-    for x, bottom in ((0.0, 2.9), (middle, 0.9)):
-        sheet.between(parts.Line(ls=":", color=GREY), (x, bottom), (x, 6.1))
-    sheet.between(parts.Arrow(arrow="<->"), (0, 5.8), (middle, 5.8))
-    sheet.text((middle + 0.3, 5.8), f"offset: {layout.offset:g} mm")
-    return sheet
-
-
-DIAGRAMS = {f"{draw.__name__}.svg": draw for draw in (schematic, header, matrix, section)}
+DIAGRAMS = {
+    f"{draw.__name__}.svg": draw
+    for draw in (schematic, header, matrix, section, underside, upright, perfboard)
+}
 
 
 @click.command(help=__doc__)
@@ -265,14 +185,11 @@ DIAGRAMS = {f"{draw.__name__}.svg": draw for draw in (schematic, header, matrix,
     help="The folder to write to.  [default: hardware]",
 )
 def main(settings: Path | None, out: Path) -> None:
-    try:
+    with writing_to(out):
         pins = PinMap(load_settings(settings))
-        out.mkdir(parents=True, exist_ok=True)
         for name, draw in DIAGRAMS.items():
             (out / name).write_bytes(draw(pins).svg())
             click.echo(out / name)
-    except (BoardctlError, OSError) as error:
-        raise click.ClickException(str(error)) from None
 
 
 if __name__ == "__main__":

@@ -40,6 +40,9 @@ class PinMap:
         rows, columns = (FILES, RANKS) if wiring.transposed else (RANKS, FILES)
         self.rows = [Wire(*each, ROW) for each in zip(rows, wiring.rows, strict=True)]
         self.columns = [Wire(*each, COLUMN) for each in zip(columns, wiring.columns, strict=True)]
+        self.ranks = self.columns if wiring.transposed else self.rows
+        self.files = self.rows if wiring.transposed else self.columns
+        self.band_to_rank = (wiring.active == "low") != wiring.transposed  # of each diode
         self.buttons = [
             Wire("button A", wiring.button_a, BUTTON),
             Wire("button B", wiring.button_b, BUTTON),
@@ -48,6 +51,7 @@ class PinMap:
         if settings.display.driver != "none" and settings.display.port == 1:
             data, clock = I2C_PINS
             self.display = [Wire("OLED SDA", data, DISPLAY), Wire("OLED SCL", clock, DISPLAY)]
+        self.switch_on = Wire("SCL", I2C_PINS[1], DISPLAY)  # grounding it wakes a halted Pi
         self.buzzer = (
             [Wire("buzzer", settings.buzzer.pin, BUZZER)] if settings.buzzer.fitted else []
         )

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from boardctl.settings import Settings, Wiring
+from boardctl.simulator.field.design import Design
 from hardware import diagrams
 from hardware.pinmap import PinMap
 
@@ -65,17 +66,29 @@ def test_the_guide_lists_every_wire():
 
 
 def test_the_guide_links_to_files_that_exist():
-    links = re.findall(r"\]\(([^#)]+)\)", (HARDWARE / "README.md").read_text())
+    links = re.findall(r"\]\(([^#):]+)\)", (HARDWARE / "README.md").read_text())
     assert set(diagrams.DIAGRAMS) < set(links)
     assert [link for link in links if not (HARDWARE / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "square.md", "case.md"])
+def test_every_link_reaches_its_file_and_heading(page):
+    for name, heading in re.findall(r"\]\(([^#):]*)(?:#([^)]+))?\)", (HARDWARE / page).read_text()):
+        target = HARDWARE / (name or page)
+        assert target.exists(), name
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.+)$", target.read_text().lower())
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 def test_the_parts_list_covers_the_matrix():
     with (HARDWARE / "parts.csv").open(newline="") as file:
         parts = {row["Part"]: row for row in csv.DictReader(file)}
     assert all(None not in row and all(row.values()) for row in parts.values())
-    squares = str(len(PINS.rows) * len(PINS.columns))
-    assert parts["Reed switch"]["Quantity"] == parts["Diode"]["Quantity"] == squares
+    squares = len(PINS.rows) * len(PINS.columns)
+    assert parts["Diode"]["Quantity"] == str(squares)
+    assert parts["Reed switch"]["Quantity"] == str(squares * Design().layout.count)
+    assert str(Design().magnet) in parts["Magnet"]["Rating"]
 
 
 def test_draws_a_builders_own_wiring(tmp_path):

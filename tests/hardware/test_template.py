@@ -63,6 +63,22 @@ def test_every_reed_is_off_centre_along_its_own_length(tmp_path, square, offset)
     assert len(squares) == 64
 
 
+def test_the_default_is_two_reeds_side_by_side_and_staggered(tmp_path):
+    draw(tmp_path)
+    holes = holes_in_mm(tmp_path / "template-50mm.svg")
+    assert len(holes) == 4 * 64
+    a1 = [(x - 25, y - 25) for x, y in holes[:4]]
+    along_and_across = [(round((x + y) / 2**0.5, 1), round((y - x) / 2**0.5, 1)) for x, y in a1]
+    assert along_and_across == [(-4, 4), (18, 4), (4, -4), (-18, -4)]
+
+
+def test_four_upright_reeds_stand_round_the_centre(tmp_path):
+    draw(tmp_path, "--square", "40", "--layout", "upright-four")
+    holes = holes_in_mm(tmp_path / "template-40mm.svg")
+    assert len(holes) == 4 * 64
+    assert {round(math.dist((x % 40, y % 40), (20, 20)), 1) for x, y in holes} == {9}
+
+
 def test_an_upright_reed_gets_one_central_hole(tmp_path):
     draw(tmp_path, "--upright")
     holes = [(round(x, 2), round(y, 2)) for x, y in holes_in_mm(tmp_path / "template-50mm.svg")]
@@ -91,7 +107,7 @@ def test_the_stored_template_is_up_to_date(tmp_path):
 
 
 def test_refuses_a_square_too_small_for_the_reed(tmp_path):
-    done = draw(tmp_path, "--square", "25")
+    done = draw(tmp_path, "--square", "25", "--offset", "8.5")
     assert done.exit_code == 2
     assert "needs squares of 29.1 mm or more" in done.stderr
     assert list(tmp_path.iterdir()) == []
