@@ -110,6 +110,7 @@ def _a_daemon(data: Path, settings_file: Path | None, simulate: bool) -> Iterato
 
 
 def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> list[Finding]:
+    from boardctl.daemon.diagnostics.stored_games import check_storage
     from boardctl.devices.diagnostics import system
     from boardctl.devices.pins.backends import open_lines
     from boardctl.settings import load_settings
@@ -123,7 +124,7 @@ def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> lis
     if cause != findings[0].fix:
         findings.append(Finding("daemon", "Not running", cause))
     findings += system.check_devices(settings.display)
-    return [*findings, *system.check_disk(data, None)]
+    return [*findings, *check_storage(data, None)]
 
 
 def _follow(data: Path, job: Job) -> list[Finding]:

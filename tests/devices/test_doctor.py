@@ -247,3 +247,9 @@ def test_it_says_when_there_is_no_date(tmp_path):
 
     assert beside_a_daemon(tmp_path, Defects(), visit)["fix"] is None
     assert "paired phone" in system.check_date(None).fix
+
+
+def test_it_checks_the_stored_games(daemon):
+    daemon.start().play("e4 e5")
+    daemon.cli("result", "1-0")
+    assert re.search(r"ok +games +1 checked", daemon.cli("doctor").stdout)

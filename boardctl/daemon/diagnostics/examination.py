@@ -5,6 +5,7 @@ from collections import deque
 
 from boardctl.core.snapshot import Snapshot
 from boardctl.daemon.core_runner import CoreRunner
+from boardctl.daemon.diagnostics.stored_games import check_storage
 from boardctl.daemon.diagnostics.switch_monitor import SwitchMonitor
 from boardctl.daemon.scanning import Scanning
 from boardctl.devices.diagnostics import switches, system
@@ -53,7 +54,7 @@ class Examination:
             findings += system.check_devices(display)
             findings.append(system.check_power_off())
             findings.append(system.check_display(display, module.error if module else None))
-        return [*findings, *system.check_disk(self._runner.data, self._runner.notices.disk)]
+        return [*findings, *check_storage(self._runner.data, self._runner.notices.disk)]
 
     async def _check_switches(self) -> list[Finding]:
         watch = await self._monitor.watch(None)

@@ -16,10 +16,8 @@ MIDDLE_SQUARES: Squares = chess.BB_ALL ^ START_SQUARES
 CHATTER_CHANGES = 6  # more than a piece that is lifted and put back can cause
 MISWIRED_FROM = 8  # squares wrong each way: too many to be bad switches
 
-_STUCK = "Take any magnet away. If it stays closed, look for a solder bridge or replace the reed."
-_DEAD = (
-    "Centre the piece. If it stays open, check that square's solder joints, then replace the reed."
-)
+_STUCK = "Take any piece away. If it stays closed, look for a solder bridge or replace the reed."
+_DEAD = "Centre a piece there. If it stays open, check its solder joints, then replace the reed."
 _CHATTER = "Resolder that square, and check that its reed sits as the build guide shows."
 
 

@@ -51,7 +51,11 @@ def check_display(display: Display, error: Exception | None) -> Finding:
         return Finding("display", "Turned off in the settings")
     if error is None:
         return Finding("display", f"Answers at {display.address:#x}")
-    fix = "Check 3.3 V, ground, SDA (GPIO 2) and SCL (GPIO 3). Some modules use address 0x3d."
+    fix = (
+        "Check 3.3 V, ground, SDA (GPIO 2) and SCL (GPIO 3). Some modules use address 0x3d."
+        " Some never acknowledge, so i2cdetect -y 1 shows nothing however right the wires are:"
+        ' see "The display" in the build guide.'
+    )
     return Finding("display", f"No display at {display.address:#x}", fix)
 
 
@@ -62,23 +66,18 @@ def check_date(date: str | None) -> Finding:
     return Finding("date", "No date for the games", fix)
 
 
-def check_disk(data: Path, trouble: str | None) -> Iterator[Finding]:
+def check_disk(data: Path, trouble: str | None) -> Finding:
     folder = next(path for path in (data, *data.parents) if path.exists())
     free = shutil.disk_usage(folder).free
     if not os.access(folder, os.W_OK) or trouble == DISK_READ_ONLY:
         fix = f"Check the owner of {data}. A card that has turned read-only needs replacing."
-        yield Finding("disk", "Cannot write the games", fix)
-    elif free < ENOUGH_BYTES or trouble == DISK_FULL:
-        yield Finding(
-            "disk", f"Only {free >> 20} MB free", f"Free some space; {data}/traces can go."
-        )
-    elif trouble == DISK_ERROR:
-        yield Finding("disk", "Writing fails", "Make a backup, and replace the card.")
-    else:
-        yield Finding("disk", f"{free >> 20} MB free")
-    for damaged in sorted(data.glob("*.damaged-*.sqlite")):
-        fix = f"What could be read was kept. Check the games, then move {damaged} away."
-        yield Finding("disk", "A database was damaged", fix)
+        return Finding("disk", "Cannot write the games", fix)
+    if free < ENOUGH_BYTES or trouble == DISK_FULL:
+        fix = f"Free some space; {data}/traces can go."
+        return Finding("disk", f"Only {free >> 20} MB free", fix)
+    if trouble == DISK_ERROR:
+        return Finding("disk", "Writing fails", "Make a backup, and replace the card.")
+    return Finding("disk", f"{free >> 20} MB free")
 
 
 def check_power_off() -> Finding:
