@@ -162,7 +162,7 @@ def _hardware_warnings(view: Snapshot, faults: FaultsReport) -> Iterator[str | N
     for kind, squares in asdict(faults).items():
         yield words.about_squares(f"{kind.capitalize()} switch:", squares)
     for end in view.stuck_buttons:
-        yield f"Stuck button: {end}, {view.name_at(end)}\N{RIGHT SINGLE QUOTATION MARK}s"
+        yield f"{view.name_at(end)}'s button is stuck"
 
 
 def _clock_report(view: Snapshot, now: Seconds) -> ClockReport | None:

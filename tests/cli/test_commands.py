@@ -131,3 +131,21 @@ def test_help_version_and_completion():
         assert boardctl(name, "-h").exit_code == 0
     assert boardctl("nonsense").exit_code == 2
     assert "_BOARDCTL_COMPLETE" in boardctl("completion", "bash").stdout
+
+
+def test_status_loads_nothing_heavy(daemon):
+    daemon.start()
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-m",
+        "boardctl",
+        "status",
+        "--data",
+        daemon.data,
+    ]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "click" in loaded
+    assert not loaded & {"asyncio", "chess", "httpx", "PIL", "sqlite3", "starlette"}

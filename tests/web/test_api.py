@@ -1,10 +1,13 @@
 import csv
 import io
 import socket
+import sqlite3
+from contextlib import closing
 
 import chess.pgn
 import pytest
 
+from boardctl import paths
 from tests.support import eventually
 from tests.web.served import events
 from tests.web.stored import AWKWARD, record, store, store_a_few
@@ -56,6 +59,32 @@ def test_downloads_match_the_command_lines(shared):
     assert (row["white"], row["black"]) == (f"'{AWKWARD[0]}", AWKWARD[1])
 
 
+def test_the_csv_tells_a_spreadsheet_that_it_is_utf_8(shared):
+    table = shared.client.get("/api/games.csv?match=2").body
+    assert table.startswith(b"\xef\xbb\xbfid,match,")
+    assert shared.cli("score", "--csv").stdout_bytes == table
+
+
+def test_the_socket_and_http_give_the_same_status(shared):
+    assert shared.client.get("/api/status").json == shared.status
+
+
+def test_a_game_has_its_start_and_revision_and_a_match_its_seats(shared):
+    (game,) = shared.client.get("/api/games?game=2").json["games"]
+    assert (game["fen"], game["revision"]) == (chess.STARTING_FEN, 0)
+    seats = shared.client.get("/api/matches/2").json["seats"]
+    assert [(seat["type"], "player" in seat) for seat in seats] == [("human", True)] * 2
+
+
+def test_a_damaged_game_is_not_called_missing(served):
+    store_a_few(served.data)
+    client = served.serve().client
+    with closing(sqlite3.connect(paths.database(served.data))) as database, database:
+        database.execute("UPDATE records SET record = '{' WHERE id = 2")
+    answer = client.get("/api/games/2")
+    assert (answer.status, "damaged" in answer.json["error"]) == (409, True)
+
+
 def test_a_long_export_is_whole_and_abandoned_ones_free_their_turn(served):
     games = [record(id, 1, "e4 e5 Nf3", round=id) for id in range(1, 1501)]
     store(served.data, games, [("Alice", "Ben")])
@@ -87,6 +116,7 @@ def test_a_bad_address_is_explained(shared, path, status, cause):
     answer = shared.client.get(path)
     assert answer.status == status
     assert cause.lower() in answer.json["error"].lower()
+    assert "`" not in answer.json["error"]
 
 
 @pytest.mark.parametrize(
@@ -96,16 +126,22 @@ def test_a_bad_address_is_explained(shared, path, status, cause):
         (b'{"do": "clock", "time_control": "\xff"}', 400, "UTF-8"),
         ({"do": "date", "date": None}, 400, "date"),
         ({"do": "win", "player": 2}, 400, "player"),
+        ({"do": "win", "player": "Ben"}, 400, "player must be a whole number"),
+        ({"do": "win"}, 400, "player is missing"),
+        ({"do": "new-match", "players": ["Ben"]}, 400, "players must be a list of length 2"),
+        ("[]", 400, "the request must be a JSON object"),
+        ({"do": "clock", "time_control": "soon"}, 409, "write it like"),
         ({"do": "pause"}, 409, "no game is in play"),
         ({"do": "players", "first": "A\x00", "second": "B"}, 409, "control character"),
         ({"do": "clock", "time_control": "5" * 20_000}, 413, "16 KiB"),
     ],
-    ids=range(7),
+    ids=range(12),
 )
 def test_a_bad_command_is_explained(shared, body, status, cause):
     answer = shared.client.post("/api/command", body)
     assert answer.status == status
     assert cause.lower() in answer.json["error"].lower()
+    assert "`" not in answer.json["error"]
 
 
 @pytest.mark.parametrize(

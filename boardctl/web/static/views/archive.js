@@ -30,11 +30,11 @@ function matchRow(match, owner) {
     location.hash = "#/";
   }
   const link = h("a", { href: `#/archive?match=${match.id}` }, match.players.join(" – "));
-  const notes = dotted(`Match ${match.id}`, counted(match.games, "game"), match.date ?? "undated");
+  const notes = dotted(`Match ${match.id}`, counted(match.games, "game"));
   const action = button("Resume", resume, { "aria-label": `Resume match ${match.id}` });
   return h(
     "tr",
-    h("td", link, h("div.note", notes)),
+    h("td", link, h("div.note", notes), h("div.note", match.date ?? "undated")),
     h("td.tight", match.wins.join("–")),
     owner && h("td.tight", action),
   );

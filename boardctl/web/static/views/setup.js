@@ -24,7 +24,7 @@ function playersCard() {
 
   const entry = form(
     submit,
-    h("div.row", field("First player", inputs[0]), field("Second player", inputs[1])),
+    h("div.row.names", field("First player", inputs[0]), field("Second player", inputs[1])),
     h(
       "div.row",
       h("button.primary", "Save players"),
