@@ -4,6 +4,7 @@ import chess
 
 from boardctl.model.events import Squares
 from boardctl.tracking.lines import Line
+from boardctl.tracking.switches import Switches
 
 SWEPT_PIECES = 7  # more than a sleeve knocks over
 PIECES_SENT_HOME = 3
@@ -26,17 +27,26 @@ def is_packing_up(before: Squares, closed: Squares, ignored: Squares, home: Squa
     return sent_home(before, closed, ignored, home) >= needed or is_swept(before, closed)
 
 
-def shows_result_kings(line: Line, closed: Squares, ignored: Squares) -> bool:
+def gained_at_home(before: Squares, closed: Squares, home: Squares) -> int:
+    """Castling fills start squares too, but only as many as it empties."""
+    return (closed & home).bit_count() - (before & home).bit_count()
+
+
+def shows_result_kings(line: Line, switches: Switches, ignored: Squares) -> bool:
     """Whether both kings stand in the centre, where no legal move can bring them together."""
-    kings = line.kings
-    gone = kings & ~closed & ~ignored
-    arrived = closed & ~line.occupied & ~ignored
-    if kings & ~(gone | ignored | chess.BB_CENTER) or arrived & ~chess.BB_CENTER:
-        return False
-    # One king may have taken the other's square, or that of a piece moved out of its way.
+    kings, closed = line.kings, switches.closed
     moved = line.occupied & ~closed & ~ignored
-    in_centre = arrived | kings & closed & chess.BB_CENTER
-    return bool(gone) and not moved & ~kings & ~chess.BB_CENTER and in_centre.bit_count() >= 2
+    gone = kings & moved
+    if not gone or kings & ~(gone | ignored | chess.BB_CENTER) or moved & ~kings & ~chess.BB_CENTER:
+        return False
+    # A king may have taken the other's square, or that of a piece moved out of its way.
+    lifted = min(switches.changed_at[square] for square in chess.scan_forward(gone))
+    centre = closed & chess.BB_CENTER
+    replaced = line.occupied & centre & ~switches.unchanged_since(centre, lifted) & ~ignored
+    arrived = closed & ~line.occupied & ~ignored
+    if (arrived & ~chess.BB_CENTER).bit_count() > replaced.bit_count():
+        return False
+    return ((arrived | kings | replaced) & centre).bit_count() >= 2
 
 
 def is_played_on(wrong: Squares, closed: Squares, home: Squares) -> bool:
@@ -52,6 +62,23 @@ def to_put_right(line: Line, wrong: Squares) -> Squares:
         if wrong.bit_count() == 2 and not wrong & ~changed and wrong & castling.filled:
             return changed ^ wrong
     return wrong
+
+
+def is_homeward(line: Line, home: Squares) -> bool:
+    """Whether the last move took a piece back to a start square, or a king to the centre."""
+    step = line.step
+    if step is None:
+        return False
+    is_king_to_centre = step.filled & chess.BB_CENTER & line.kings
+    return bool(is_king_to_centre or (step.filled & home and not step.vacated & home))
+
+
+def homeward_plies(line: Line, home: Squares, after: int) -> int:
+    """How many plies at the end of a line are homeward, of those later than `after`."""
+    plies = 0
+    while line.parent and line.ply > after and is_homeward(line, home):
+        line, plies = line.parent, plies + 1
+    return plies
 
 
 def could_be_packing_up(line: Line, home: Squares) -> bool:

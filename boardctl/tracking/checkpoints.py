@@ -17,6 +17,7 @@ class Checkpoint:
     line: Line
     alternatives: tuple[Alternative, ...] = ()
     may_lack_a_move: bool = False  # a missing king may have captured
+    was_pressed: bool = False
     left_at: Seconds | None = None
 
 

@@ -27,12 +27,38 @@ def choose_final_moves(context: Context, beam: Beam, now: Seconds, *, is_lost: b
             context.doubts.mark(best.line.ply)
 
 
+def drop_pieces_in_the_hand(context: Context, *, seen_only: bool) -> None:
+    """A player who presses the clock after each move has not made this one, unless it won."""
+    sheet = context.sheet
+    while sheet.guessed and sheet.line.parent and not context.gap.is_unseen(sheet.line.ply):
+        if not seen_only and not (sheet.is_being_pressed and not sheet.line.is_over()):
+            return
+        sheet.replace(sheet.line.parent)
+        context.doubts.mark(sheet.line.ply)
+
+
+def doubtful_last_plies(context: Context) -> set[int]:
+    """Of a game that has ended: a guess, and what may be packing up that a power cut hid."""
+    sheet, gap = context.sheet, context.gap
+    plies = set()
+    line = sheet.line
+    home = context.start.home_squares(line)
+    while line.parent and line.ply > sheet.pressed:
+        if not (gap.is_unseen(line.ply) or board_patterns.is_homeward(line, home)):
+            break
+        plies.add(line.ply)
+        line = line.parent
+    if line.ply >= gap.bridged_to:
+        plies.clear()
+    return plies | {sheet.line.ply} if sheet.guessed else plies
+
+
 def _was_packing_up(context: Context, best: Reading, wrong: Squares) -> bool:
     closed, rested = context.switches.closed, context.checkpoints.last.line
     return bool(
         wrong & closed & context.start.home_squares(best.line)
         or (wrong & ~closed).bit_count() > board_patterns.MOST_PIECES_UNSEEN
-        or board_patterns.shows_result_kings(rested, closed, context.faults.discounted)
+        or board_patterns.shows_result_kings(rested, context.switches, context.faults.discounted)
         or (wrong and best.retreated and rested.extends(best.line))
         or context.checkpoints.is_unwound(best)
     )

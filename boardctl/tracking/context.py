@@ -11,6 +11,7 @@ from boardctl.tracking.beam import FROZEN_AFTER_PLIES
 from boardctl.tracking.checkpoints import Checkpoint, Checkpoints
 from boardctl.tracking.doubts import DoubtList, substitute
 from boardctl.tracking.faults import FaultLog
+from boardctl.tracking.gap import Gap
 from boardctl.tracking.lines import Line
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.scoresheet import Scoresheet
@@ -22,7 +23,8 @@ MOST_DOUBTS_FOLLOWED = 6
 
 
 class Context:
-    def __init__(self, setup: Setup, switches: Switches, faults: Faults) -> None:
+    def __init__(self, setup: Setup, switches: Switches, faults: Faults, gap: Gap) -> None:
+        self.gap = gap
         self.switches = switches
         self.faults = FaultLog(switches, faults)
         self.start = StartPosition(setup)
@@ -86,4 +88,5 @@ class Context:
         self.sheet.take_back_to(self.start.lines[0])
         self.sheet.mark_complete()
         self.doubts.restore(())
+        self.gap.forget_game()
         self.checkpoints.restart(Checkpoint(self.start.lines[0]))

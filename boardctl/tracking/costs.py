@@ -51,6 +51,7 @@ SLIDE_RESTS: Final = Ramp(0.3, 0.0, 2.0, 2.0)  # on a square along the way
 
 # A part of a move that the switches did not show.
 VICTIM_NEVER_OPENS: Final = 2.3
+VICTIM_LEFT_STANDING: Final = 1.5  # after en passant, by a player who may take it off later
 LANDING_UNSEEN: Final = 4.5  # off centre, on a switch that has closed in this game
 LANDING_UNSEEN_UNTRIED: Final = 3.4  # on one that has not, and so may be dead
 LANDING_UNSEEN_AGAIN: Final = 4.0  # off centre twice running, or the switch has died since
@@ -79,6 +80,10 @@ ILLEGAL_MOVE: Final = Ramp(1.5, 11.0, 4.0, 16.0)
 # The clock was pressed by a player who, in this reading, has not moved.
 PRESS_WITHOUT_MOVE: Final = 3.0
 PRESS_AGAIN: Final = 2.0  # or who has pressed for that move already
+
+# Moves made while nothing was read, against the likeliest that would lead to the same board.
+MISSED_PLY_MORE: Final = 2.0  # at least
+MISSED_MOVES_BEHIND_AT_MOST: Final = 5.0
 
 # Which move a player would choose: the sum of the rows that describe it, within these bounds.
 # The rows are rounded from a regression of the moves played on the legal moves in public games.

@@ -66,8 +66,8 @@ class DoubtList:
         self.alternatives = tuple(other for other in self.alternatives if other.ply not in plies)
         self._lost_plies = frozenset(ply for ply in self._lost_plies if ply not in plies)
 
-    def about(self, line: Line, *, stops_short: bool) -> tuple[Doubt, ...]:
-        lost = self._lost_plies | {line.ply} if stops_short else self._lost_plies
+    def about(self, line: Line, also_marked: set[int]) -> tuple[Doubt, ...]:
+        lost = self._lost_plies | also_marked
         if not lost and not self.alternatives:
             return ()
         grounds = (line.digest, self.alternatives, lost)

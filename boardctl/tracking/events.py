@@ -23,8 +23,17 @@ class EndingSettled:
 
 
 @dataclass(frozen=True, slots=True)
-class Reopened:
+class GoesOn:
+    """A move shows that the game is being played after all."""
+
     beam: Beam
+
+
+@dataclass(frozen=True, slots=True)
+class OpeningFound:
+    """The board is the start position and a few plies that nobody saw."""
+
+    readings: list[Reading]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +71,9 @@ class NoGame:
 @dataclass(frozen=True, slots=True)
 class Close:
     stage: Stage
+    leaving: bool
 
 
-Event: TypeAlias = Matched | EndingSettled | Reopened | Interruption | SetUpAgain | NoGame | Close
+Event: TypeAlias = (
+    Matched | OpeningFound | EndingSettled | GoesOn | Interruption | SetUpAgain | NoGame | Close
+)

@@ -40,7 +40,11 @@ def weigh(reading: Reading, step: Step, switches: Switches, *, use_gaps: bool) -
     for a recapture to explain.
     """
     fit = Fit()
-    for square in scan_forward(step.vacated):
+    standing = step.en_passant_victim & switches.closed & ~reading.excused
+    if standing and step.filled & switches.closed and not switches.closed >> step.origin & 1:
+        fit.cost += costs.VICTIM_LEFT_STANDING
+        fit.excused = standing
+    for square in scan_forward(step.vacated & ~fit.excused):
         _weigh_lift(fit, reading, square, switches)
     if fit.lift_unseen and reading.line.ply == 1 and reading.needs_reply:
         return None  # two pieces put down from nowhere are not an opening

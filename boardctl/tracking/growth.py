@@ -50,7 +50,8 @@ def _may_be_complete(
     reading: Reading, step: Step, wrong: Squares, loose: Squares, switches: Switches
 ) -> bool:
     """Whether every switch that is trusted, and there is one, has done its part in the move."""
-    if (step.vacated | step.filled) & ~(wrong | loose) or step.swapped & wrong:
+    needed = (step.vacated | step.filled) & ~step.en_passant_victim
+    if needed & ~(wrong | loose) or step.swapped & wrong:
         return False
     if step.swapped & ~loose:
         return switches.unchanged_since(step.swapped, reading.acted_at - OVERLAP) != step.swapped

@@ -1,5 +1,7 @@
 """Whether the players have left the game."""
 
+from chess import BB_CENTER
+
 from boardctl.model.events import START_SQUARES, Seconds, Squares
 from boardctl.tracking import board_patterns, timeouts
 from boardctl.tracking.context import Context
@@ -14,16 +16,53 @@ _SQUARES_IN_TWO_MOVES = 4
 
 def has_left(context: Context, wrong: Squares, still: Seconds) -> bool:
     """Whether the players are showing the result with the kings, or packing up."""
-    line, closed = context.checkpoints.last.line, context.switches.closed
+    line = context.checkpoints.last.line
     if not wrong or still < timeouts.STEADY or not line.ply:
         return False
     ignored = context.faults.discounted
-    if wrong.bit_count() > _SQUARES_IN_TWO_MOVES and any(
-        board_patterns.is_packing_up(line.occupied, closed, ignored, home)
-        for home in context.start.homes
-    ):
+    if wrong.bit_count() > _SQUARES_IN_TWO_MOVES:
+        for home in context.start.homes:
+            if _is_packing_up(context, line.occupied, home):
+                return True
+    return still >= timeouts.REST and board_patterns.shows_result_kings(
+        line, context.switches, ignored
+    )
+
+
+def _is_packing_up(context: Context, before: Squares, home: Squares) -> bool:
+    closed = context.switches.closed
+    gained = board_patterns.gained_at_home(before, closed, home)
+    # Moves that nobody saw may have filled several start squares.
+    if context.gap.is_open and gained < board_patterns.PIECES_SENT_HOME:
+        return board_patterns.is_swept(before, closed)
+    return board_patterns.is_packing_up(before, closed, context.faults.discounted, home)
+
+
+def may_be_leaving(context: Context, best: Reading, now: Seconds) -> bool:
+    """Whether packing up or the result kings may have begun, though it is too soon to say."""
+    line, sheet, checkpoints = best.line, context.sheet, context.checkpoints
+    home = context.start.home_squares(line)
+    undone = checkpoints.furthest.line.ply - line.ply if best.retreated else 0
+    if undone >= 2 or (undone > 0 and checkpoints.furthest.was_pressed):
         return True
-    return still >= timeouts.REST and board_patterns.shows_result_kings(line, closed, ignored)
+    if board_patterns.homeward_plies(line, home, sheet.pressed or checkpoints.last.line.ply) >= 2:
+        return True
+    switches = context.switches
+    wrong = best.wrong(switches)
+    if best.is_guess and not best.is_pressed and line.parent:  # its piece may be in the box
+        line = line.parent
+        wrong = (line.occupied ^ switches.closed) & ~context.faults.untrusted
+    missing = wrong & ~switches.closed
+    if missing.bit_count() > board_patterns.MOST_PIECES_UNSEEN:
+        return True
+    if wrong == missing and missing.bit_count() <= 1:
+        return False
+    wrong = switches.unchanged_since(wrong, now - timeouts.STEADY + timeouts.ROUNDING)
+    extra, missing = wrong & ~missing, wrong & missing
+    is_king_in_centre = missing & line.kings and extra & BB_CENTER
+    if not (extra & home or is_king_in_centre or missing.bit_count() > 1):
+        return False
+    return not any(not wrong & ~(step.touched | step.path) for step in line.steps(missing))
 
 
 def back_at_start(

@@ -5,17 +5,19 @@ from typing import Any, TypeAlias
 
 from boardctl.model.events import Seconds
 from boardctl.tracking import timeouts
+from boardctl.tracking.closing import drop_pieces_in_the_hand
 from boardctl.tracking.context import Context
 from boardctl.tracking.events import (
     Close,
     EndingDisturbed,
     EndingSettled,
     Event,
+    GoesOn,
     Matched,
     NoGame,
+    OpeningFound,
     PackingUp,
     PlayedOn,
-    Reopened,
     SetUpAgain,
     Upset,
 )
@@ -23,17 +25,20 @@ from boardctl.tracking.states.arranging import Arranging
 from boardctl.tracking.states.ended import Ended
 from boardctl.tracking.states.final import Closed, Reset
 from boardctl.tracking.states.following import Following
+from boardctl.tracking.states.joining import Joining
 from boardctl.tracking.states.state import State
 from boardctl.tracking.states.waiting import Analysing, Left, Lost, Suspended
+from boardctl.tracking.view import Stage
 
 _Exits: TypeAlias = dict[type[Event], Callable[[Context, Any, Seconds], State]]
 
-# Moves are read in two states only: Following, and Ended, where they cannot pass the ending. When
-# the board fits no reading, the tracker waits for it to come back, in a state that says why:
+# Moves are shown as they are read in one state only, Following. Joining reads them before a game is
+# certain, and Ended after it is over. When the board fits no reading, the tracker waits for it to
+# come back, in a state that says why:
 #
 #   Arranging --> Following <--> Suspended --> Lost
-#                     ^v                                 any of these --> Left --> Reset
-#                   Ended ------> Analysing
+#       v          ^  ^v                                a game --> Left --> Reset
+#   Joining -------'  Ended ---> Analysing
 #
 # A state never names the next one. It returns an event, and this table builds the next state from
 # it. A pair that is not listed is a bug, and raises.
@@ -44,9 +49,10 @@ _ALWAYS: _Exits = {Upset: Suspended, NoGame: Arranging, Close: Closed}
 _IN_A_GAME: _Exits = {**_ALWAYS, Matched: Following, SetUpAgain: Reset}
 TRANSITIONS: dict[type[State], _Exits] = {
     # A stored game is resumed from here, in whichever state the board is found.
-    Arranging: {**_IN_A_GAME, EndingDisturbed: Analysing, PlayedOn: Lost},
+    Arranging: {**_IN_A_GAME, EndingDisturbed: Analysing, PlayedOn: Lost, OpeningFound: Joining},
+    Joining: {**_ALWAYS, GoesOn: Following},
     Following: {**_IN_A_GAME, EndingSettled: Ended, PlayedOn: Lost, PackingUp: Left},
-    Ended: {**_IN_A_GAME, Reopened: Following, EndingDisturbed: Analysing, PackingUp: Left},
+    Ended: {**_IN_A_GAME, GoesOn: Following, EndingDisturbed: Analysing, PackingUp: Left},
     Suspended: {**_IN_A_GAME, EndingDisturbed: Analysing, PlayedOn: Lost, PackingUp: Left},
     Analysing: {**_IN_A_GAME, EndingDisturbed: Analysing, PackingUp: Left},
     Lost: {**_IN_A_GAME, PackingUp: Left},
@@ -79,6 +85,9 @@ class Machine:
                 return
             fired.add(type(event))
 
-    def close(self, now: Seconds) -> None:
+    def close(self, now: Seconds, *, seen_only: bool) -> None:
+        closing = Close(self.state.stage, self.state.is_leaving(now))
         self.state.conclude(now)
-        self.fire(Close(self.state.stage), now)
+        if closing.stage is Stage.PLAYING:
+            drop_pieces_in_the_hand(self._context, seen_only=seen_only)
+        self.fire(closing, now)

@@ -55,6 +55,15 @@ class Reading:
         return self.undoing is not None
 
     @property
+    def was_seen_to_land(self) -> bool:
+        step = self.line.step
+        return (
+            step is not None
+            and step.touched == self.touched
+            and not (self.is_guess or self.retreated)
+        )
+
+    @property
     def doubt_margin(self) -> float:
         return costs.DOUBT_WITHIN_AFTER_FAULT if self.has_faults else costs.DOUBT_WITHIN
 

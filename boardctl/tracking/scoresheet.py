@@ -14,13 +14,41 @@ class Scoresheet:
         self.taken_back_to = 0
         self.confirmed = line  # the settled moves, kept while another reading flickers by
         self._put_back_to: int | None = None
-        self.ends_in_guess = False  # withdrawing a guess is no takeback
+        self._guesses: set[int] = set()  # the digests of lines whose last move was not seen to land
+        self.pressed = 0  # the last ply for which its player pressed the clock
         self.incomplete = False  # play went on unread, so the moves stop short
 
     @property
     def has_ending(self) -> bool:
         """Whether the moves shown are settled and end the game."""
         return self.settled == self.line.ply and self.line.is_over()
+
+    @property
+    def guessed(self) -> bool:
+        return self.line.digest in self._guesses
+
+    @property
+    def is_being_pressed(self) -> bool:
+        """Whether one of the two plies before the last was followed by a press."""
+        return self.pressed >= max(1, self.line.ply - 2)
+
+    def restore(self, line: Line, *, incomplete: bool, guessed: bool, pressed: int) -> None:
+        self.replace(line)
+        self.incomplete, self.pressed = incomplete, pressed
+        if guessed:
+            self.note_guess(line)
+
+    def note_guess(self, line: Line) -> None:
+        self._guesses.add(line.digest)
+
+    def confirm(self, line: Line) -> None:
+        self._guesses.discard(line.digest)
+
+    def forget_old_guesses(self) -> None:
+        self._guesses &= {self.line.digest, self.confirmed.digest}
+
+    def note_press(self, ply: int) -> None:
+        self.pressed = ply
 
     def shows(self, line: Line) -> bool:
         return line.digest == self.line.digest
@@ -41,13 +69,13 @@ class Scoresheet:
     def note_position(self, line: Line) -> None:
         """The board stands at the end of `line`, which may be short of the settled moves."""
         if (
-            not self.ends_in_guess
+            self.confirmed.digest not in self._guesses  # withdrawing a guess is no takeback
             and line.ply < self.confirmed.ply
             and self.confirmed.extends(line)
         ):
             self._put_back_to = line.ply
 
-    def settle(self, plies: int, *, is_guess: bool = False) -> bool:
+    def settle(self, plies: int) -> bool:
         """Settle the first `plies` moves, and say whether that is news."""
         line, before = self.line.back_to(plies), self.confirmed
         if line.digest == before.digest:
@@ -59,7 +87,8 @@ class Scoresheet:
             self.takebacks += 1
             self.taken_back_to = min(self._put_back_to, self.settled)
         self._put_back_to = None
-        self.confirmed, self.settled, self.ends_in_guess = line, line.ply, is_guess
+        self.confirmed, self.settled = line, line.ply
+        self.pressed = min(self.pressed, line.ply)
         return True
 
     def replace(self, line: Line) -> None:
@@ -67,9 +96,6 @@ class Scoresheet:
         self.show(line)
         self._put_back_to = None
         self.settle(line.ply)
-
-    def accept_guess(self) -> None:
-        self.ends_in_guess = False
 
     def take_back_to(self, line: Line) -> None:
         self.show(line)

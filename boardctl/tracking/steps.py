@@ -25,6 +25,7 @@ class Step:
     """
 
     __slots__ = (
+        "en_passant_victim",
         "filled",
         "is_castling",
         "move",
@@ -42,6 +43,7 @@ class Step:
         self.move = move
         self.origin = move.from_square ^ turn_by
         self.target = move.to_square ^ turn_by
+        self.en_passant_victim: Squares = 0
         self.is_castling = bool(board.kings >> move.from_square & 1) and board.is_castling(move)
         if self.is_castling:
             before, after = _castling_squares(board, move)
@@ -53,7 +55,8 @@ class Step:
             if board.occupied >> move.to_square & 1:
                 before |= after
             elif move.to_square == board.ep_square and board.is_en_passant(move):
-                before |= BB_SQUARES[self.origin & 56 | self.target & 7]
+                self.en_passant_victim = BB_SQUARES[self.origin & 56 | self.target & 7]
+                before |= self.en_passant_victim
             self.path, self.path_length = _PATHS[self.origin][self.target]
         self.vacated = before & ~after
         self.filled = after & ~before

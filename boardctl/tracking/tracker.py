@@ -10,8 +10,10 @@ from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.setup import Setup
 from boardctl.tracking import corrections, timeouts
 from boardctl.tracking.board_patterns import UPSET_SQUARES
+from boardctl.tracking.closing import doubtful_last_plies
 from boardctl.tracking.context import Context
 from boardctl.tracking.doubts import substitute
+from boardctl.tracking.gap import Gap
 from boardctl.tracking.machine import Machine
 from boardctl.tracking.reading import Alternative
 from boardctl.tracking.resuming import resume
@@ -28,12 +30,12 @@ class Tracker:
     def __init__(
         self, setup: Setup, time: Seconds, closed: Squares, faults: Faults = NO_FAULTS
     ) -> None:
-        self._start(setup, Switches(time, closed, faults.chattering), faults)
+        self._start(setup, Switches(time, closed, faults.chattering), faults, Gap(is_open=True))
         self._review(time)
 
-    def _start(self, setup: Setup, switches: Switches, faults: Faults) -> None:
+    def _start(self, setup: Setup, switches: Switches, faults: Faults, gap: Gap) -> None:
         switches.start_game()
-        self._context = Context(setup, switches, faults)
+        self._context = Context(setup, switches, faults, gap)
         self._switches = switches
         self._machine = Machine(self._context)
         self._chosen_promotions: set[int] = set()
@@ -51,10 +53,12 @@ class Tracker:
         moves: Iterable[chess.Move],
         doubts: Iterable[Doubt] = (),
         incomplete: bool = False,
+        guessed: bool = False,
+        pressed: int = 0,
     ) -> Tracker:
-        """Continue a stored game, recovering up to two plies if only one reading fits."""
+        """Continue a stored game, given as in `TrackedGame`, and find the moves made since."""
         tracker = cls.__new__(cls)
-        tracker._start(setup, Switches(time, closed, faults.chattering), faults)
+        tracker._start(setup, Switches(time, closed, faults.chattering), faults, Gap(is_open=True))
         line = tracker._context.start.lines[white_end == "b"]
         for move in moves:
             longer = line.play([move])
@@ -63,14 +67,21 @@ class Tracker:
                 break
             line = longer
         if line.ply:
-            tracker._machine.fire(resume(tracker._context, line, doubts, incomplete, time), time)
+            sheet = tracker._context.sheet
+            sheet.restore(line, incomplete=incomplete, guessed=guessed, pressed=pressed)
+            tracker._machine.fire(resume(tracker._context, line, doubts, time), time)
         tracker._review(time)
         return tracker
 
     def next_game(self, setup: Setup, time: Seconds) -> Tracker:
         """The tracker for the next game, which takes over the switches from this one."""
         tracker = Tracker.__new__(Tracker)
-        tracker._start(setup, self._switches, self._context.faults.named)
+        gap = self._context.gap
+        # If this tracker never found its game on the board, another may have been begun there.
+        may_have_begun = gap.is_open and self.game.stage in (Stage.SETTING_UP, Stage.RESET)
+        tracker._start(
+            setup, self._switches, self._context.faults.named, Gap(is_open=may_have_begun)
+        )
         tracker._review(time)
         return tracker
 
@@ -100,14 +111,18 @@ class Tracker:
         self._machine.state.press(time, end)
         self._review(time)
 
-    def close(self, time: Seconds) -> None:
-        """The game is over: make `game` final."""
+    def close(self, time: Seconds, *, seen_only: bool = False) -> None:
+        """The game is over: make `game` final.
+
+        A guess is dropped with `seen_only`, as when a flag has fallen, or if the players would
+        have pressed the clock for it.
+        """
         if self._machine.is_closed:
             return
         if self._switches.deadline is not None:
             self._take_changes(time, time + timeouts.STEADY)
             self._review(time)
-        self._machine.close(time)
+        self._machine.close(time, seen_only=seen_only)
         self._publish()
 
     def take_back(self, time: Seconds) -> None:
@@ -164,12 +179,19 @@ class Tracker:
         sheet, stage = context.sheet, state.stage
         wrong = context.start_errors() if stage is Stage.SETTING_UP else state.to_put_right
         hinted = sheet.line if sheet.line.ply else context.nearest_starts()[0]
+        is_over = stage in (Stage.LEFT, Stage.RESET) or self._machine.is_closed
+        marked = doubtful_last_plies(context) if is_over else set()
+        if sheet.incomplete:
+            marked.add(sheet.line.ply)
         game = TrackedGame(
             stage=stage,
             white_end=context.white_end(),
             moves=sheet.moves,
             settled=sheet.settled,
-            doubts=context.doubts.about(sheet.line, stops_short=sheet.incomplete),
+            doubts=context.doubts.about(sheet.line, marked),
+            guessed=sheet.guessed,
+            pressed=min(sheet.pressed, sheet.line.ply),
+            leaving=state.is_leaving(self._now),
             fill=wrong & ~closed,
             clear=wrong & closed,
             hinted_white_end=hinted.white_end,

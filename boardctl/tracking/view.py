@@ -50,6 +50,7 @@ class TrackedGame:
     moves: tuple[chess.Move, ...] = ()  # shown at once, and may be amended
     settled: int = 0  # how many of them are sure enough to end a game or to broadcast
     guessed: bool = False  # the last was not seen to land, and no press or reply has confirmed it
+    pressed: int = 0  # the last ply for which its player pressed the clock
     leaving: bool = False  # packing up or the result kings may have begun
     doubts: tuple[Doubt, ...] = ()
     # The squares to put right, while setting up or lost.

@@ -77,6 +77,18 @@ class Bench:
             victim = f"-{target} 0.3" if self.magnets & self.squares(target) else ""
             self.do(f"-{origin} 0.4 {victim} +{target} {pause}")
 
+    def play(self, moves, presses=False):
+        """Legal moves from those shown, with the rook carried too in castling."""
+        board = self.setup.board()
+        for move in self.game.moves:
+            board.push(move)
+        for move in uci(moves):
+            self.carry(carried(board, move), pause=0.4)
+            if presses:
+                self.do(chess.COLOR_NAMES[board.turn])
+            self.wait(3)
+            board.push(move)
+
     def pack_up(self, leaving_out=""):
         """Carry the pieces home one by one, and then fetch those that were captured."""
         goal = START_SQUARES & ~self.squares(leaving_out)
@@ -98,11 +110,11 @@ class Bench:
                 self._note()
         self.run_until(performance.end)
 
-    def play_scans(self, scans):
+    def play_scans(self, scans, wait=2):
         for scan in scans:
             self.run_until(scan.time)
             self.scan(scan.closed)
-        self.wait(2)
+        self.wait(wait)
 
     def close(self):
         self.tracker.close(self.time)
@@ -112,10 +124,11 @@ class Bench:
         self.tracker = self.tracker.next_game(self.setup, self.time)
         self._note()
 
-    def restart(self, while_down=""):
+    def restart(self, while_down="", magnets=None):
         """Stop the tracker, move pieces unobserved, and resume from what was stored."""
         stored = self.game
         self.carry(while_down)
+        self.magnets = self.magnets if magnets is None else magnets
         self.tracker = Tracker.resumed(
             self.setup,
             self.time,
@@ -125,6 +138,8 @@ class Bench:
             moves=stored.moves,
             doubts=stored.doubts,
             incomplete=stored.incomplete,
+            guessed=stored.guessed,
+            pressed=stored.pressed,
         )
         self._note()
 
@@ -138,6 +153,14 @@ class Bench:
 
 def uci(moves):
     return tuple(chess.Move.from_uci(move) for move in moves.split())
+
+
+def carried(board, move):
+    """A move as the pieces to carry."""
+    if board.is_castling(move):
+        rook = {"g1": "h1f1", "c1": "a1d1", "g8": "h8f8", "c8": "a8d8"}[move.uci()[2:]]
+        return f"{move.uci()} {rook}"
+    return move.uci()
 
 
 def random_game(setup, random, plies):

@@ -1,4 +1,4 @@
-"""Illegal moves, restarts, and takebacks from the menu."""
+"""Illegal moves, and takebacks from the menu."""
 
 from random import Random
 
@@ -7,7 +7,7 @@ import pytest
 
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Doubt, Stage
-from tests.tracking.bench import Bench, random_game
+from tests.tracking.bench import Bench, carried, random_game
 
 FRENCH = "e2e4 e7e6 d2d4 d7d5"
 IN_CHECK = f"{FRENCH} a2a4 f8b4"
@@ -71,14 +71,6 @@ def test_pressing_the_clock_makes_no_illegal_move_legal(bench, delay):
     assert (bench.moves, *hints(bench)) == (FRENCH, bench.squares("g1"), bench.squares("g3"))
 
 
-def carried(board, move):
-    """A move as the pieces to carry."""
-    if board.is_castling(move):
-        rook = {"g1": "h1f1", "c1": "a1d1", "g8": "h8f8", "c8": "a8d8"}[move.uci()[2:]]
-        return f"{move.uci()} {rook}"
-    return move.uci()
-
-
 def is_kept_up_to_an_illegal_move(random):
     bench, board = Bench(), chess.Board()
     for move in random_game(Setup(), random, random.randrange(4, 30))[:-1]:
@@ -110,41 +102,6 @@ def is_kept_up_to_an_illegal_move(random):
 def test_illegal_moves_are_not_bridged():
     # Now and then an illegal move looks just like an amendment of the move before it.
     assert sum(is_kept_up_to_an_illegal_move(Random(seed)) for seed in range(60)) >= 57
-
-
-@pytest.mark.parametrize("missed", ["", "b1c3", "b1c3 g8f6", "e4d5 g8f6", "g1f3 d5e4", "e4d5"])
-def test_moves_made_during_a_restart_are_recovered(bench, missed):
-    bench.carry(FRENCH)
-    bench.restart(while_down=missed)
-    assert bench.moves == f"{FRENCH} {missed}".strip()
-    reply = "h7h6" if len(missed.split()) == 1 else "h2h3"
-    bench.carry(reply)
-    assert bench.moves.split() == f"{FRENCH} {missed} {reply}".split()
-
-
-def test_a_slide_that_ended_during_a_restart_is_amended(bench):
-    bench.carry(f"{FRENCH} f1e2", pause=1)
-    bench.restart(while_down="e2d3")
-    assert bench.moves == f"{FRENCH} f1d3"
-
-
-@pytest.mark.parametrize(
-    ("game", "missed"),
-    [("d2d4 c7c5 g1f3 e7e5", "d4c5"), (FRENCH, "b1c3 g8f6 c1g5")],
-    ids=["two readings", "three plies"],
-)
-def test_nothing_is_recovered_unless_one_reading_fits(bench, game, missed):
-    bench.carry(game)
-    bench.restart(while_down=missed)
-    bench.wait(6)
-    assert bench.moves == game
-    assert bench.game.fill & bench.squares(missed[:2])
-
-
-def test_a_game_that_was_packed_up_during_a_restart_is_kept(bench):
-    bench.carry("e2e4 e7e5")
-    bench.restart(while_down="e4e2 e5e7")
-    assert (bench.game.stage, bench.moves) == (Stage.RESET, "e2e4 e7e5")
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from boardctl.model.setup import Setup
-from boardctl.tracking.view import Stage
+from boardctl.tracking.view import Doubt, Stage
 from tests.tracking.bench import Bench
 
 QUEENS_GAMBIT = "d2d4 d7d5 c2c4"
@@ -70,7 +70,8 @@ def test_a_piece_that_never_comes_back_has_captured(bench):
     bench.carry(QUEENS_GAMBIT)
     bench.do("-d5 8")
     bench.close()
-    assert (bench.moves, bench.game.doubts) == (f"{QUEENS_GAMBIT} d5c4", ())
+    assert (bench.moves, bench.game.doubts) == (f"{QUEENS_GAMBIT} d5c4", (Doubt(4),))
+    assert bench.game.guessed
 
 
 def test_a_press_shows_an_unseen_capture_at_once(bench):
@@ -161,6 +162,21 @@ def test_en_passant(bench, hand):
     bench.carry(opening)
     bench.do(f"{hand} 2")
     assert bench.moves == f"{opening} b4c3"
+
+
+@pytest.mark.parametrize("wait", [0.5, 3, 9])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("", "g8f6 g1f3"), ("c7d6", "g1f3"), ("g8f6", "g1f3 b8c6"), ("g8f6 g1f3 e7d6", "b1c3")],
+)
+def test_an_en_passant_victim_may_be_left_standing(bench, wait, before, after):
+    game = "e2e4 a7a6 e4e5 d7d5 e5d6"
+    bench.carry(game)
+    bench.wait(wait)
+    bench.carry(before)
+    bench.do(f"{wait} -d5 2")
+    bench.carry(after)
+    assert bench.moves.split() == f"{game} {before} {after}".split()
 
 
 def test_a_promotion_is_a_queen_and_no_doubt(bench):

@@ -1,5 +1,6 @@
 """Starting a game, ending it, and what the pieces do afterwards."""
 
+import chess
 import pytest
 
 from boardctl.model.events import START_SQUARES
@@ -142,6 +143,90 @@ def test_analysis_after_mate_adds_no_moves_and_loses_none(bench):
     assert not bench.game.incomplete
     bench.pack_up()
     assert (bench.game.stage, bench.moves) == (Stage.RESET, SCHOLARS_MATE)
+
+
+@pytest.mark.parametrize("ending", ["close", "pack_up"])
+def test_one_other_move_tried_leaves_the_mate_standing(bench, ending):
+    bench.carry(SCHOLARS_MATE)
+    bench.do("-f7 .4 +h5 .6 +f7 3")
+    bench.carry("h5f3", pause=20)
+    assert bench.moves == SCHOLARS_MATE
+    getattr(bench, ending)()
+    assert (bench.moves, bench.game.takebacks) == (SCHOLARS_MATE, 0)
+
+
+def test_another_move_that_is_pressed_reopens_the_game(bench):
+    bench.carry(SCHOLARS_MATE)
+    bench.do("-f7 .4 +h5 .6 +f7 3 -h5 .4 +f3 .3 white")
+    assert bench.moves == SCHOLARS_MATE.replace("h5f7", "h5f3")
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "-e1 .4 +d5 .4 -e8 .4 -e4 .4 +e4",
+        "-e4 .4 -e1 .4 +e4 3 -e8 .4 +d5",
+        "-e1 .2 -e8 .4 -e4 .3 +e4 .3 -e5 .3 +e5",
+        "-e1 .4 -e4 .3 +e4 .3 +h4 .5 -e8 .4 +d5",
+    ],
+    ids=["second king", "first king", "both kings", "pawn set aside"],
+)
+def test_a_result_king_may_replace_a_pawn(bench, hand):
+    game = "e2e4 e7e5 g1f3 b8c6"
+    bench.carry(game, pause=4)
+    bench.do(f"{hand} 5")
+    assert (bench.game.stage, bench.moves) == (Stage.LEFT, game)
+
+
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "-d4 .4 +d2",
+        "-e1 .4 +d5",
+        "-d4 .2 -e4 .2 -c6",
+        "-e1 .2 -e8",
+        "-d4 .4 +e2 .5 -c6 .4 +b8",
+        "-c5 .4 +f8",
+    ],
+    ids=["piece home", "result king", "clearing", "both kings", "legal moves", "last move back"],
+)
+def test_packing_up_is_suspected_from_its_first_signs(bench, hand):
+    bench.play(SCOTCH, presses=True)
+    bench.do(f"{hand} 0.5")
+    assert bench.game.leaving
+    bench.wait(30)
+    assert bench.game.leaving
+
+
+@pytest.mark.parametrize(
+    "hand",
+    ["-g2", "-e1", "-d4", "-c6 .5 -d4", "-d4 .4 +f3", "-d4 .4 +e2", "-d4 .4 +b3 3 -b3 .4 +d4"],
+)
+def test_a_move_or_a_piece_in_the_hand_is_no_sign_of_it(bench, hand):
+    bench.play(SCOTCH, presses=True)
+    bench.do(f"{hand} 30")
+    assert not any(tracked.leaving for tracked in bench.history)
+
+
+@pytest.mark.parametrize("pause", [0.4, 1.5, 6])
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_game_that_is_boxed_and_rebuilt_gains_no_moves(bench, pause, restarts):
+    bench.carry(SCOTCH, pause=4)
+    position = bench.magnets
+    bench.scan(0)
+    bench.wait(60)
+    if restarts:
+        bench.restart()
+        bench.wait(1)
+    assert bench.game.stage is Stage.LEFT
+    capturers = bench.squares("c5 d4")
+    for square in [*chess.SquareSet(position & ~capturers), *chess.SquareSet(capturers)]:
+        bench.scan(bench.magnets | 1 << square)
+        bench.wait(pause)
+        assert bench.moves == SCOTCH
+    bench.carry("c1e3")
+    assert (bench.game.stage, bench.moves) == (Stage.PLAYING, f"{SCOTCH} c1e3")
+    assert (bench.game.doubts, bench.game.takebacks) == ((), 0)
 
 
 def test_a_mate_is_kept_though_packing_up_begins_at_once(bench):

@@ -3,7 +3,8 @@
 from boardctl.model.events import Seconds
 from boardctl.tracking import timeouts
 from boardctl.tracking.context import Context
-from boardctl.tracking.events import Event, Matched, NoGame
+from boardctl.tracking.events import Event, Matched, NoGame, OpeningFound
+from boardctl.tracking.resuming import missed_opening
 from boardctl.tracking.states.state import State
 from boardctl.tracking.view import Stage
 
@@ -24,10 +25,18 @@ class Arranging(State):
         wrong = context.start_errors()
         # While a square is wrong, the pieces may still be on their way.
         is_steady = still >= timeouts.STEADY or not wrong & ~context.faults.suspects
-        if not (is_steady and context.is_nearly_set_up()):
+        if not context.is_nearly_set_up():
+            readings = missed_opening(context) if self._is_at_rest(still) else []
+            return OpeningFound(readings) if readings else None
+        if not is_steady:
             return None
         context.faults.suspect_only(wrong)
         context.checkpoints.note_calm()
+        context.gap.close()
         starts = context.nearest_starts()
         fitting = [line for line in starts if line.occupied == starts[0].occupied]
         return Matched([context.reading_of(line) for line in fitting])
+
+    def _is_at_rest(self, still: Seconds) -> bool:
+        switches = self._context.switches
+        return still >= timeouts.REST or switches.last_change <= switches.game_began

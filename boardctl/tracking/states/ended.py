@@ -1,9 +1,9 @@
 """After an ending that the board proves."""
 
 from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import timeouts
+from boardctl.tracking import board_patterns, timeouts
 from boardctl.tracking.context import Context
-from boardctl.tracking.events import EndingDisturbed, EndingSettled, Event, Reopened
+from boardctl.tracking.events import EndingDisturbed, EndingSettled, Event, GoesOn
 from boardctl.tracking.return_search import ReturnSearch
 from boardctl.tracking.states.on_beam import OnBeam
 
@@ -24,11 +24,12 @@ class Ended(OnBeam):
         if not wrong and still >= timeouts.STEADY:
             context.sheet.note_position(best.line)
         if best.line.digest == self._ending.digest:
+            self._show_best()
             self._settle(wrong, still)
             self._note_checkpoint(wrong)
             self._note_calm(wrong, still)
         elif self._goes_on(wrong, still):
-            return Reopened(self._beam)
+            return GoesOn(self._beam)
         if still >= timeouts.REST and wrong & context.switches.closed:
             return self.upset()
         return None
@@ -38,10 +39,17 @@ class Ended(OnBeam):
 
     def _goes_on(self, wrong: Squares, still: Seconds) -> bool:
         context, best = self._context, self._beam.best
+        beyond = best.line.ply - self._ending.ply
         is_at_rest = context.checkpoints.is_due(best, wrong, context.switches.closed, still)
-        if context.sheet.ends_in_guess:
-            return is_at_rest or best.line.ply >= self._ending.ply
-        return is_at_rest and best.line.ply >= self._ending.ply
+        if context.sheet.guessed:
+            return is_at_rest or beyond >= 0 or not wrong
+        if beyond < 0 or not is_at_rest:
+            return False
+        # One other move is only tried, and a piece going home does not answer it.
+        is_homeward = board_patterns.is_homeward(best.line, context.start.home_squares(best.line))
+        return best.is_pressed or beyond > (1 if is_homeward or best.is_guess else 0)
 
     def _stop_reading(self) -> ReturnSearch:
-        return ReturnSearch(self._context.reading_of(self._ending), insists=True)
+        context, before = self._context, self._ending.parent
+        others = [context.reading_of(before)] if before and context.sheet.guessed else []
+        return ReturnSearch(context.reading_of(self._ending), others, insists=True)

@@ -24,9 +24,12 @@ class Closed(State):
 
     def __init__(self, context: Context, event: Close, now: Seconds) -> None:
         super().__init__(context)
-        self._stage = event.stage
+        self._closed_as = event
         context.sheet.replace(context.sheet.line)
 
     @property
     def stage(self) -> Stage:
-        return self._stage
+        return self._closed_as.stage
+
+    def is_leaving(self, now: Seconds) -> bool:
+        return self._closed_as.leaving

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import board_patterns, closing, costs, timeouts
+from boardctl.tracking import board_patterns, closing, costs, leaving, resuming, timeouts
 from boardctl.tracking.beam import Beam
 from boardctl.tracking.checkpoints import MOST_PLIES_WITHOUT_REST
 from boardctl.tracking.context import Context
 from boardctl.tracking.events import (
     EndingSettled,
     Event,
+    GoesOn,
     Matched,
     NoGame,
     PlayedOn,
-    Reopened,
     Upset,
 )
 from boardctl.tracking.illegal_moves import captured_illegally
@@ -26,8 +26,8 @@ from boardctl.tracking.view import Stage
 class Following(OnBeam):
     """Shows the best reading, settles its moves, and points out pieces that fit none."""
 
-    def __init__(self, context: Context, event: Matched | Reopened, now: Seconds) -> None:
-        if isinstance(event, Reopened):
+    def __init__(self, context: Context, event: Matched | GoesOn, now: Seconds) -> None:
+        if isinstance(event, GoesOn):
             beam = event.beam
             beam.allow_takebacks()
         else:
@@ -45,11 +45,19 @@ class Following(OnBeam):
             return Stage.SETTING_UP
         return Stage.READY
 
+    def is_leaving(self, now: Seconds) -> bool:
+        context = self._context
+        return context.has_begun and leaving.may_be_leaving(context, self._beam.best, now)
+
     def review(self, now: Seconds, still: Seconds) -> Event | None:
         context, best = self._context, self._beam.best
         sheet, checkpoints = context.sheet, context.checkpoints
         wrong = best.wrong(context.switches)
         if event := self._departure(wrong, still):
+            return event
+        # The moves that were found after a power cut may have been the wrong ones.
+        is_misfit = (wrong & context.switches.closed or best.has_faults) and still >= timeouts.REST
+        if is_misfit and context.gap.holds_moves and (event := resuming.bridge_gap(context)):
             return event
         if not wrong and still >= timeouts.STEADY:
             self._last_fitted = [(reading, reading.cost) for reading in self._beam.readings]
@@ -62,7 +70,7 @@ class Following(OnBeam):
         ):
             sheet.show(sheet.confirmed)  # this may be packing up
             return self._point_out(wrong, now)
-        sheet.show(best.line)
+        self._show_best()
         self._settle(wrong, still)
         if sheet.has_ending:
             return EndingSettled(self._beam)

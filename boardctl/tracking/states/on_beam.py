@@ -39,6 +39,9 @@ class OnBeam(State, ABC):
 
     def press(self, now: Seconds, end: End) -> None:
         self._beam.press(now, end)
+        line = self._beam.best.line
+        # The reply may be on the board already.
+        self._context.sheet.note_press(max(0, line.ply - (line.end_to_move == end)))
 
     def excuse(self, squares: Squares) -> None:
         self._beam.excuse(squares)
@@ -62,6 +65,14 @@ class OnBeam(State, ABC):
         search = self._stop_reading()
         return PackingUp(search) if search else NoGame()
 
+    def _show_best(self) -> None:
+        best, sheet = self._beam.best, self._context.sheet
+        sheet.show(best.line)
+        if best.is_pressed or best.was_seen_to_land:
+            sheet.confirm(best.line)
+        elif best.is_guess:
+            sheet.note_guess(best.line)
+
     def _settle(self, wrong: Squares, still: Seconds) -> None:
         context, beam = self._context, self._beam
         best, sheet = beam.best, context.sheet
@@ -73,11 +84,11 @@ class OnBeam(State, ABC):
         if best.is_pressed or still >= (timeouts.GUESS_SETTLED if is_guess else timeouts.REST):
             plies = line.ply
         elif not wrong and still >= timeouts.STEADY and line.ply > 1:
-            plies, is_guess = line.ply - 1, False
+            plies = line.ply - 1
         else:
             return
         settled_before = sheet.settled
-        if sheet.settle(plies, is_guess=is_guess):
+        if sheet.settle(plies):
             for step in line.steps_after(min(settled_before, line.ply - 1)):
                 context.switches.explain(step.touched | step.path)
             line.back_to(line.ply - RECENT_PLIES).forget_steps()
@@ -92,8 +103,12 @@ class OnBeam(State, ABC):
         context.faults.suspect_only(beam.best.excused)
         if context.sheet.settled < line.ply:
             context.doubts.offer(beam.alternatives())
-        checkpoint = Checkpoint(line, context.doubts.alternatives, beam.has_unshown_move())
+        checkpoint = Checkpoint(
+            line, context.doubts.alternatives, beam.has_unshown_move(), beam.best.is_pressed
+        )
         context.checkpoints.note(checkpoint, is_disturbed=bool(wrong))
+        context.sheet.forget_old_guesses()
+        context.gap.note_checkpoint(line.ply)
 
     def _note_calm(self, wrong: Squares, still: Seconds) -> None:
         best = self._beam.best

@@ -17,6 +17,9 @@ class State:
     def stage(self) -> Stage:
         return Stage.PLAYING
 
+    def is_leaving(self, now: Seconds) -> bool:
+        return self.stage in (Stage.LEFT, Stage.RESET)
+
     def review(self, now: Seconds, still: Seconds) -> Event | None:
         """Judge the board, which has not changed for `still`."""
         return None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import board_patterns, leaving, recovery, timeouts
+from boardctl.tracking import board_patterns, leaving, resuming, timeouts
 from boardctl.tracking.checkpoints import Checkpoint
 from boardctl.tracking.context import Context
 from boardctl.tracking.events import (
@@ -20,6 +20,8 @@ from boardctl.tracking.reading import Reading
 from boardctl.tracking.states.state import State
 from boardctl.tracking.view import Stage
 
+MOST_PLIES_IN_A_STORM = 2
+
 
 class Waiting(State):
     def __init__(self, context: Context, event: Interruption, now: Seconds) -> None:
@@ -33,8 +35,10 @@ class Waiting(State):
             return Matched(readings)
         wrong = held.wrong(context.switches)
         is_left = self.stage is Stage.LEFT
-        event = leaving.back_at_start(context, held, wrong, still, is_left=is_left)
-        return event or self._review_elsewhere(wrong, still)
+        if event := leaving.back_at_start(context, held, wrong, still, is_left=is_left):
+            return event
+        bridge = resuming.bridge_gap(context) if still >= timeouts.REST and not is_left else None
+        return bridge or self._review_elsewhere(wrong, still)
 
     def correct(self, before: Line) -> Event | None:
         held = self._context.reading_of(self._context.sheet.line)
@@ -43,7 +47,7 @@ class Waiting(State):
 
     def note_storm(self) -> None:
         if self._search.missed_plies:
-            self._search = replace(self._search, missed_plies=recovery.MOST_PLIES)
+            self._search = replace(self._search, missed_plies=MOST_PLIES_IN_A_STORM)
 
     def _returned_to(self, still: Seconds) -> list[Reading]:
         return self._search.readings(self._context.switches, still)
@@ -55,6 +59,9 @@ class Waiting(State):
 
 class Suspended(Waiting):
     """Pieces were knocked over, or moved while nothing was read. They are guided back."""
+
+    def is_leaving(self, now: Seconds) -> bool:
+        return not self._search.insists
 
     def correct(self, before: Line) -> Event | None:
         super().correct(before)
@@ -110,6 +117,8 @@ class Left(Waiting):
 
     def __init__(self, context: Context, event: PackingUp, now: Seconds) -> None:
         super().__init__(context, event, now)
+        # A position that is being rebuilt looks like a move away from itself.
+        self._search = replace(self._search, missed_plies=0)
         context.end_at_checkpoint(now)
 
     @property
@@ -117,9 +126,14 @@ class Left(Waiting):
         return Stage.LEFT
 
     def _returned_to(self, still: Seconds) -> list[Reading]:
+        context, sheet = self._context, self._context.sheet
+        if board_patterns.shows_result_kings(
+            sheet.line, context.switches, context.faults.discounted
+        ):
+            return []
         readings = super()._returned_to(still)
         # Packing up may pass through an earlier position.
-        if readings and readings[0].line.ply < self._context.checkpoints.last.line.ply:
+        if readings and readings[0].line.ply < sheet.line.ply - sheet.guessed:
             return []
         return readings
 
