@@ -155,6 +155,14 @@ def test_one_other_move_tried_leaves_the_mate_standing(bench, ending):
     assert (bench.moves, bench.game.takebacks) == (SCHOLARS_MATE, 0)
 
 
+def test_a_slide_may_rest_on_a_mating_square(new_bench):
+    bench = new_bench(Setup.from_fen("standard", "8/Q7/5K1k/7p/8/8/8/8 w - - 0 1"))
+    bench.do("-a7 .4 +g7 1.5")
+    assert (bench.moves, bench.game.settled) == ("a7g7", 1)
+    bench.do("-g7 .1 +h7 4")
+    assert bench.moves == "a7h7"
+
+
 def test_another_move_that_is_pressed_reopens_the_game(bench):
     bench.carry(SCHOLARS_MATE)
     bench.do("-f7 .4 +h5 .6 +f7 3 -h5 .4 +f3 .3 white")

@@ -7,6 +7,8 @@ from boardctl.tracking.events import EndingDisturbed, EndingSettled, Event, Goes
 from boardctl.tracking.return_search import ReturnSearch
 from boardctl.tracking.states.on_beam import OnBeam
 
+LONGEST_SLIDE: Seconds = 4.0
+
 
 class Ended(OnBeam):
     """Shows the ending whatever the pieces do, unless play goes on from the move before it."""
@@ -14,6 +16,7 @@ class Ended(OnBeam):
     def __init__(self, context: Context, event: EndingSettled, now: Seconds) -> None:
         super().__init__(context, event.beam)
         self._ending = context.sheet.line
+        self._landed_at = self._beam.best.acted_at
         self._beam.forbid_takebacks(self._ending.ply - 1)
 
     def review(self, now: Seconds, still: Seconds) -> Event | None:
@@ -45,9 +48,19 @@ class Ended(OnBeam):
             return is_at_rest or beyond >= 0 or not wrong
         if beyond < 0 or not is_at_rest:
             return False
+        if not beyond and self._has_slid_on():
+            return True
         # One other move is only tried, and a piece going home does not answer it.
         is_homeward = board_patterns.is_homeward(best.line, context.start.home_squares(best.line))
         return best.is_pressed or beyond > (1 if is_homeward or best.is_guess else 0)
+
+    def _has_slid_on(self) -> bool:
+        """Whether the piece only rested on the ending's square, on its way to another."""
+        best = self._beam.best
+        first, whole = self._ending.step, best.line.step
+        if first is None or whole is None or best.acted_at - self._landed_at > LONGEST_SLIDE:
+            return False
+        return first.origin == whole.origin and bool(whole.path >> first.target & 1)
 
     def _stop_reading(self) -> ReturnSearch:
         context, before = self._context, self._ending.parent
