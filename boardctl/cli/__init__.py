@@ -1,5 +1,7 @@
 """The command line. A command's module loads when it is used, so that `status` starts quickly."""
 
+import atexit
+import gc
 from collections import UserDict
 from importlib import import_module
 from typing import Any
@@ -72,3 +74,4 @@ def main() -> None:
     To see it work without a board, run `boardctl demo`. The exit status is 0 for success, 1 for a
     failure and 2 for wrong usage.
     """
+    atexit.register(gc.freeze)  # collecting garbage on the way out is a tenth of a short command
