@@ -16,7 +16,7 @@ import chess
 from benchmarks.archive_fixture import random_moves
 from benchmarks.harness import quantile, show
 from boardctl.core.core import Core
-from boardctl.core.inputs import Input, Start, Stop
+from boardctl.core.inputs import Input, Start, Stop, Tick
 from boardctl.core.state import Options, State
 from boardctl.errors import BoardctlError
 from boardctl.formats.pgn_reader import read_games
@@ -131,15 +131,14 @@ def start_of(setup: Setup, habits: Habits) -> Start:
 def event_costs(start: Start, performance: Performance) -> Iterator[tuple[float, float]]:
     """When each event and each deadline fell, and the processor time that the core took for it."""
     gc.collect()  # earlier cores are garbage that a daemon would not have
-    core = Core(start.state, start.time)
+    core = Core(start.state, start.time, None)
     for event in performance.events:
         while (due := core.deadline) is not None and due <= event.time:
             began = time.process_time()
-            core.advance(due)
+            core.handle(Tick(due))
             yield due, time.process_time() - began
         began = time.process_time()
         core.handle(event)
-        core.take_changes()
         yield event.time, time.process_time() - began
 
 

@@ -1,12 +1,13 @@
 """Runs recorded inputs through the core, and gives the games that they hold."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from boardctl.core.commands import Recall
 from boardctl.core.core import Core
-from boardctl.core.inputs import Input, Start, Stop, TimedCommand
+from boardctl.core.effects import Effect, Save
+from boardctl.core.inputs import Input, Start, Stop, Tick, TimedCommand
 from boardctl.core.state import State
+from boardctl.core.ui.first_menu import FIRST_MENU
 from boardctl.errors import BoardctlError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
@@ -22,20 +23,16 @@ def replay(inputs: Iterable[Input]) -> Iterator[tuple[GameRecord, Match]]:
     try:
         for item in inputs:
             if isinstance(item, Start):
-                core = Core(item.state, item.time)
+                menu = None if item.state.records_choices else FIRST_MENU
+                core = Core(item.state, item.time, menu)
                 played.start_from(item.state)
-            elif core is None:
+                continue
+            if core is None:
                 raise BoardctlError("the inputs have no start")
-            elif isinstance(item, TimedCommand):
-                if isinstance(item.command, Recall):
-                    played.matches.setdefault(item.command.match.id, item.command.match)
-                with suppress(BoardctlError):  # it was refused when it was live, too
-                    core.command(item.time, item.command)
-            elif isinstance(item, Stop):
-                core.advance(item.time)
-            else:
-                core.handle(item)
-            yield from played.update(core)
+            if isinstance(item, TimedCommand) and isinstance(item.command, Recall):
+                played.note_match(item.command.match)
+            if effects := core.handle(Tick(item.time) if isinstance(item, Stop) else item):
+                yield from played.update(core, effects)
     except BoardctlError:
         yield from played.finish(core)
         raise
@@ -47,19 +44,22 @@ class _Played:
 
     def __init__(self) -> None:
         self._games: dict[int, GameRecord] = {}
-        self.matches: dict[int, Match] = {}
+        self._matches: dict[int, Match] = {}
         self._first_id = 1
 
     def start_from(self, state: State) -> None:
-        self.matches |= {match.id: match for match in state.matches}
+        self._matches |= {match.id: match for match in state.matches}
         self._games |= {game.id: game for game in state.games if game.id == state.bookmarks.live}
         self._first_id = state.bookmarks.next_game
 
-    def update(self, core: Core) -> Iterator[tuple[GameRecord, Match]]:
+    def note_match(self, match: Match) -> None:
+        self._matches.setdefault(match.id, match)
+
+    def update(self, core: Core, effects: list[Effect]) -> Iterator[tuple[GameRecord, Match]]:
         begun = False
-        for change in core.take_changes():
+        for change in (effect.record for effect in effects if isinstance(effect, Save)):
             if isinstance(change, Match):
-                self.matches[change.id] = change
+                self._matches[change.id] = change
             elif change.id in self._games or change.id >= self._first_id or not change.over:
                 begun |= change.id not in self._games
                 self._games[change.id] = change
@@ -68,8 +68,7 @@ class _Played:
 
     def finish(self, core: Core | None) -> Iterator[tuple[GameRecord, Match]]:
         if core:
-            core.finish()
-            yield from self.update(core)
+            yield from self.update(core, core.finish())
             yield from self._release(below=max(self._games, default=0) + 1)
 
     def _release(self, below: int) -> Iterator[tuple[GameRecord, Match]]:
@@ -77,4 +76,4 @@ class _Played:
             game = self._games.pop(id)
             self._first_id = max(self._first_id, id + 1)
             if game.plies and not game.discarded:
-                yield game, self.matches[game.match]
+                yield game, self._matches[game.match]

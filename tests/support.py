@@ -9,9 +9,12 @@ import time
 import chess
 import msgspec
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from boardctl.cli import main
 from boardctl.cli.client import NotRunningError, ask
+from boardctl.core.effects import Refused, Said, Save, Sound
+from boardctl.core.inputs import Stop, Tick, TimedCommand
 from boardctl.core.state import Options, State
 from boardctl.daemon.requests import GetStatus, Simulate
 from boardctl.daemon.traced_core import TracedCore
@@ -131,6 +134,7 @@ class Table(Hands):
         self.games, self.matches, self.traces = {}, {}, {}
         self.traced = {}  # each game before any correction made during a later trace
         self._played_in = {}
+        self.effects = []
         state = State(Options(clock, **options), matches=(Match(1, players),))
         self.session = TracedCore(state, 0.0, trace=1)
         self.wait(2)
@@ -148,6 +152,10 @@ class Table(Hands):
         return tuple(self.view.clock.left(end, self.now) for end in "ab")
 
     @property
+    def sounds(self):
+        return [effect.tone for effect in self.effects if isinstance(effect, Sound)]
+
+    @property
     def results(self):
         return [game.result for game in self.games.values() if game.counts]
 
@@ -159,10 +167,23 @@ class Table(Hands):
         self._feed(self.rig.run_until(self.now))
 
     def command(self, command):
-        try:
-            self.session.command(self.now, command)
-        finally:
-            self._collect()
+        """Gives what the core said of it."""
+        effects = self._handle(TimedCommand(self.now, command))
+        for effect in effects:
+            if isinstance(effect, Refused):
+                raise effect.error
+        return " ".join(effect.text for effect in effects if isinstance(effect, Said))
+
+    def power_cut(self, meanwhile=lambda: None):
+        """Nothing that the hands do meanwhile is seen."""
+        state = self.session.core.state()
+        state = replace(state, clock=state.clock and state.clock.stopped(self.now), closed=None)
+        trace, self.session = self.session.trace, None
+        meanwhile()
+        self.wait(30)
+        self.session = TracedCore(state, self.now, trace, len(self.traces[trace].encode()))
+        self._handle(Scan(self.now, self.closed))
+        self.wait(0.1)
 
     def choose(self, *labels):
         for label in labels:
@@ -178,6 +199,13 @@ class Table(Hands):
         self.hold()
         self.choose(*labels)
 
+    def menu_from_question(self, *labels):
+        self.send(Press, "a")
+        self.wait(1.5)
+        self.send(Release, "a")
+        self.wait(0.1)
+        self.choose(*labels)
+
     def finish(self, winner_end):
         """Ends the game from the menu. With no winner's end, it is drawn."""
         self.menu("End game")
@@ -186,8 +214,7 @@ class Table(Hands):
         self.wait(2.1)
 
     def replayed(self):
-        self.session.stop(self.now)
-        self._collect()
+        self._handle(Stop(self.now))
         return [
             game
             for text in self.traces.values()
@@ -196,13 +223,19 @@ class Table(Hands):
 
     def _feed(self, events):
         for event in events:
-            self.session.handle(event)
-            self._collect()
-        self.session.core.advance(self.now)
-        self._collect()
+            self._handle(event)
+        self._handle(Tick(self.now))
 
-    def _collect(self):
-        for change in self.session.take_changes():
+    def _handle(self, item):
+        if self.session is None:
+            return []
+        effects = self.session.handle(item)
+        self.effects += effects
+        self._collect(effect.record for effect in effects if isinstance(effect, Save))
+        return effects
+
+    def _collect(self, changes):
+        for change in changes:
             if isinstance(change, Match):
                 self.matches[change.id] = change
                 continue

@@ -3,7 +3,7 @@
 A command that takes `game` means the game in play, or else the last one, when it is left out.
 """
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -38,6 +38,7 @@ class ResumeMatch(_Command, frozen=True, tag="resume-match"):
 
 class SetClock(_Command, frozen=True, tag="clock"):
     time_control: str
+    now: bool = False  # also for the game in play, whose clocks start afresh
 
 
 class SetVariant(_Command, frozen=True, tag="variant"):
@@ -55,6 +56,12 @@ class SetOptions(_Command, frozen=True, tag="options"):
 
 class SwapColours(_Command, frozen=True, tag="swap-colours"):
     """For the next game."""
+
+
+class KeepColours(_Command, frozen=True, tag="keep-colours"):
+    """In this match, the same player has White in every game."""
+
+    keep: bool = True
 
 
 class SwapNames(_Command, frozen=True, tag="swap-names"):
@@ -82,7 +89,15 @@ class EndGame(_Command, frozen=True, tag="end"):
 
 
 class PlayOn(_Command, frozen=True, tag="play-on"):
-    """Reopens the last game."""
+    """Reopens a game. If its position is not on the board, the screen names each piece."""
+
+    game: Id | None = None
+
+
+class Adjourn(_Command, frozen=True, tag="adjourn"):
+    """Puts a game aside unfinished. It is also the answer "not finished" to "Who won?"."""
+
+    game: Id | None = None
 
 
 class Discard(_Command, frozen=True, tag="discard"):
@@ -102,6 +117,13 @@ class Amend(_Command, frozen=True, tag="amend"):
 
     ply: Id
     line: Annotated[tuple[str, ...], Meta(min_length=1, max_length=200)]
+    game: Id | None = None
+
+
+class AdoptLine(_Command, frozen=True, tag="adopt-line"):
+    """Makes one of a finished game's side lines, counted from 1, the game."""
+
+    line: Id
     game: Id | None = None
 
 
@@ -149,6 +171,16 @@ class Inspect(_Command, frozen=True, tag="inspect"):
     rewired: bool = False
 
 
+Overlay: TypeAlias = Literal["menu", "table", "doctor", "pairing", "off"]
+"""A screen that lies over the game's until it is left."""
+
+
+class Show(_Command, frozen=True, tag="show"):
+    """What a choice in the menu did to the screen."""
+
+    screen: Literal["menu", "table", "pairing", "off"] | None = None
+
+
 UserCommand: TypeAlias = (
     NamePlayers
     | NewMatch
@@ -157,18 +189,21 @@ UserCommand: TypeAlias = (
     | SetVariant
     | SetOptions
     | SwapColours
+    | KeepColours
     | SwapNames
     | GiveWin
     | GiveResult
     | UndoResult
     | EndGame
     | PlayOn
+    | Adjourn
     | Discard
     | ClaimDraw
     | TakeBack
     | Amend
+    | AdoptLine
     | Pause
     | Resume
     | AdjustTime
 )
-Command: TypeAlias = UserCommand | SetDate | DateGame | ScannerLost | Recall | Inspect
+Command: TypeAlias = UserCommand | SetDate | DateGame | ScannerLost | Recall | Inspect | Show

@@ -1,39 +1,61 @@
-"""The core's one entrance: events and commands in, snapshots and changed records out.
+"""The core's one entrance: timed inputs in, effects and snapshots out.
 
-Between events, things happen only at `deadline`, and each happens at exactly its own time, however
-late `advance` is called. That is why a trace needs no ticks to replay as it was played.
+Between inputs, things happen only at `deadline`, and each happens at exactly its own time, however
+late the next input comes. That is why a trace needs no ticks to replay as it was played.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from boardctl.core import commands as do
-from boardctl.core.observer import Observer
-from boardctl.core.referee import Referee
-from boardctl.core.snapshot import Alarm, Light, Snapshot
+from boardctl.core import effects as fx
+from boardctl.core import scorebook
+from boardctl.core.carry_out import meant_game
+from boardctl.core.consequences import consequence
+from boardctl.core.describe import Describer
+from boardctl.core.effects import Effect
+from boardctl.core.inputs import Tick, TimedCommand
+from boardctl.core.phases import FlagFallen
+from boardctl.core.referee import Referee, Timer
+from boardctl.core.snapshot import Snapshot
 from boardctl.core.state import State
+from boardctl.core.ui.backlight import Backlight
 from boardctl.core.ui.buttons import Gesture
+from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.navigation import Navigation
+from boardctl.errors import BoardctlError
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds
-from boardctl.model.game import GameRecord
-from boardctl.model.match import Match
 
-DIM_AFTER: Seconds = 120
-BLANK_AFTER: Seconds = 900
+_CORRECTIONS = (do.SwapNames, do.GiveWin, do.GiveResult, do.Discard, do.Amend, do.AdoptLine)
+
+
+class _Outward(NamedTuple):
+    """All that effects tell the world of. Each effect is a difference between two of these."""
+
+    records: scorebook.Records
+    overlay: do.Overlay | None
+    is_blank: bool
+    has_flag_fallen: bool
+    warned: frozenset[tuple[int | None, End]]
 
 
 class Core:
-    def __init__(self, state: State, now: Seconds) -> None:
+    """With no `menu`, the choices made in it come as commands, as they do from a trace."""
+
+    def __init__(self, state: State, now: Seconds, menu: Menu | None) -> None:
         self._referee = Referee(state, now)
-        self._observer = Observer(self._referee, state.presets)
-        self._console = Navigation(self._referee, self._observer, state.showing_result)
-        self._light: Light = "on"
-        self._active_at = now
-        self._alarm: Alarm | None = None
-        self._warned: set[tuple[int | None, End]] = set()
-        self._timer: tuple[Seconds, Callable[[], None]] | None = None
-        self._settle()
+        self._describer = Describer(self._referee, state.presets)
+        self._navigation = Navigation(self._referee, self._describer, menu, state.showing_result)
+        self._backlight = Backlight(now)
+        self._warned: frozenset[tuple[int | None, End]] = frozenset()  # of low time, in this game
+        self._told = self._outward()
+        self._timer: tuple[Seconds, Callable[[], list[Effect] | None]] | None = None
+        if state.closed is not None:
+            self._referee.scan(state.closed)
+        self._navigation.follow_referee()
+        self._plan()
 
     @property
     def now(self) -> Seconds:
@@ -46,142 +68,189 @@ class Core:
     @property
     def between_games(self) -> bool:
         """True when `state` says everything, so that a new trace can begin from it."""
-        game = self._referee.game
-        if game and (game.moves or game.pressed_at is not None):
+        referee, navigation = self._referee, self._navigation
+        if (referee.game and referee.game.has_begun) or not referee.is_ready:
             return False
-        if self._referee.book.has_changes:
-            return False
-        calm = self._console.screen in ("ready", "playing", "asking", "result", "setup")
-        return calm and self._referee.is_ready and self._console.buttons.quiet(self.now)
+        is_calm = navigation.overlay is None and not navigation.tap_may_start
+        return is_calm and navigation.buttons.quiet(self.now) and self._told == self._outward()
 
     @property
     def awaits_a_result(self) -> bool:
         return self._referee.book.question is not None
 
-    def advance(self, now: Seconds) -> None:
+    def handle(self, item: PinEvent | TimedCommand | Tick) -> list[Effect]:
+        effects = self._meet_deadlines(item.time)
         referee = self._referee
-        while self._timer and self._timer[0] <= now:
-            time, action = self._timer
-            referee.now = max(referee.now, time)
-            action()
-            self._settle()
-        referee.now = max(referee.now, now)
-
-    def handle(self, event: PinEvent) -> None:
-        self.advance(event.time)
-        referee, console = self._referee, self._console
-        if isinstance(event, Scan):
-            if (event.closed ^ referee.closed) & ~referee.reading.faults.squares:
-                self._wake()
-            if console.panel == "doctor":
-                referee.closed = event.closed
-            else:
-                referee.scan(event.closed)
+        if isinstance(item, Scan):
+            if (item.closed ^ referee.closed) & ~referee.tracked.faults.squares:
+                self._backlight.wake(self.now)
+            referee.scan(item.closed)
+        elif isinstance(item, TimedCommand):
+            effects += self._command(item.command)
+        elif isinstance(item, Tick):
+            return effects
         else:
-            self._gestures(console.buttons.edge(self.now, event.end, isinstance(event, Press)))
-        self._settle()
+            buttons = self._navigation.buttons
+            effects += self._gestures(buttons.edge(self.now, item.end, isinstance(item, Press)))
+        return effects + self._effects()
 
-    def command(self, now: Seconds, command: do.Command) -> None:
-        """Raises `BoardctlError` with the reason when the command is refused."""
-        self.advance(now)
-        referee = self._referee
-        try:
-            if isinstance(command, do.SetDate):
-                referee.set_date(command.date)
-            elif isinstance(command, do.DateGame):
-                referee.book.put(referee.book.game(command.game).changed(date=command.date))
-            elif isinstance(command, do.ScannerLost):
-                referee.pause(command.as_of)
-            elif isinstance(command, do.Recall):
-                referee.book.recall(command.match, command.record)
-            elif isinstance(command, do.Inspect):
-                self._wake()
-                self._console.inspect(command.on, rewired=command.rewired)
-            else:
-                self._wake()
-                self._console.order(command)
-        finally:
-            self._settle()
-
-    def finish(self) -> None:
+    def finish(self) -> list[Effect]:
         """The trace has ended, so the best reading so far becomes the record."""
         self._referee.finish()
+        return self._effects()
 
-    def take_changes(self) -> list[GameRecord | Match]:
-        return self._referee.book.take_changes()
+    def preview(self, command: do.UserCommand) -> str | None:
+        """What else the command would change. Raises if that shows that it must be refused."""
+        referee, about = self._referee, None
+        named = getattr(command, "game", None)
+        if named or isinstance(command, _CORRECTIONS):
+            game = meant_game(referee, named)
+            about = game, referee.book.match_of(game)
+        return consequence(command, self._describer.snapshot("menu"), about)
 
     def snapshot(self) -> Snapshot:
-        return replace(self._console.snapshot(), light=self._light, alarm=self._alarm)
+        view = self._navigation.snapshot()
+        return view if self._backlight.light == "on" else replace(view, light=self._backlight.light)
 
     def state(self) -> State:
         referee = self._referee
+        book, upcoming = referee.book, referee.next
         return State(
-            options=referee.options,
-            bookmarks=referee.book.marks,
-            matches=referee.book.matches,
-            games=referee.book.games,
+            options=upcoming.options,
+            bookmarks=book.marks,
+            matches=book.matches,
+            players=book.players,
+            games=book.games,
             clock=referee.clock,
-            faults=referee.reading.faults,
-            seed=referee.seed,
-            white_by_seat=referee.white_by_seat,
-            showing_result=self._console.showing_result,
+            faults=referee.tracked.faults,
+            seed=upcoming.seed,
+            white_by_seat=upcoming.white_by_seat,
+            showing_result=self._navigation.showing_result,
             closed=referee.closed if referee.has_scanned else None,
-            date=referee.date,
-            presets=self._observer.presets,
+            date=upcoming.date,
+            presets=self._describer.presets,
         )
 
-    def _gestures(self, gestures: list[Gesture]) -> None:
-        console = self._console
+    def _meet_deadlines(self, now: Seconds) -> list[Effect]:
+        effects: list[Effect] = []
+        while self._timer and self._timer[0] <= now:
+            time, action = self._timer
+            self._referee.pass_time(time)
+            effects += action() or []
+            effects += self._effects()
+        self._referee.pass_time(now)
+        return effects
+
+    def _command(self, command: do.Command) -> list[Effect]:
+        referee, navigation = self._referee, self._navigation
+        match command:
+            case do.SetDate(date):
+                referee.set_date(date)
+            case do.DateGame(id, date):
+                referee.date_game(id, date)
+            case do.ScannerLost(as_of):
+                referee.pause(as_of)
+            case do.Recall(match, record):
+                effects = self._effects()
+                referee.book.recall(match, record)
+                self._told = self._outward()  # they come from storage, and need no saving
+                return effects
+            case do.Inspect(on, rewired):
+                self._backlight.wake(self.now)
+                if on or navigation.overlay == "doctor":
+                    navigation.show("doctor" if on else None, rewired=rewired)
+            case do.Show(screen):
+                navigation.show(screen)
+            case _:
+                self._backlight.wake(self.now)
+                return self._user_command(command)
+        return []
+
+    def _user_command(self, command: do.UserCommand) -> list[Effect]:
+        try:
+            said = self.preview(command)
+            self._navigation.command(command)
+        except BoardctlError as error:
+            return [fx.Refused(error)]
+        return [fx.Said(said)] if said else []
+
+    def _gestures(self, gestures: list[Gesture]) -> list[Effect]:
+        navigation, effects = self._navigation, list[Effect]()
+        chosen: list[do.Command] = []
         for gesture in gestures:
-            if self._light == "blank":
-                console.buttons.ignore(until=self.now)
+            if self._backlight.light == "blank":
+                navigation.buttons.ignore(until=self.now)
             else:
-                console.gesture(gesture)
-            self._wake()
-        self._referee.stuck_buttons = console.buttons.stuck
+                chosen += navigation.gesture(gesture)
+            self._backlight.wake(self.now)
+        self._referee.set_stuck(navigation.buttons.stuck)
+        for command in chosen:  # just as it will come from the trace
+            effects += self._effects()
+            effects.append(fx.Chosen(self.now, command))
+            outcome = self.handle(TimedCommand(self.now, command))
+            effects += (each for each in outcome if not isinstance(each, fx.Refused | fx.Said))
+        return effects
 
-    def _wake(self) -> None:
-        self._light, self._active_at = "on", self.now
+    def _outward(self) -> _Outward:
+        referee = self._referee
+        return _Outward(
+            referee.book.records,
+            self._navigation.overlay,
+            self._backlight.light == "blank",
+            isinstance(referee.phase, FlagFallen),
+            self._warned,
+        )
 
-    def _settle(self) -> None:
+    def _effects(self) -> list[Effect]:
+        """Of what has happened since the last call."""
+        referee = self._referee
+        referee.save()
+        self._navigation.follow_referee()
+        self._plan()
+        before, now = self._told, self._outward()
+        if now == before:
+            return []
+        effects: list[Effect] = [*map(fx.Save, scorebook.changes(before.records, now.records))]
+        if effects:
+            referee.book.forget_stored()
+        self._told = self._outward()
+        for overlay, kind in (("pairing", fx.OfferPairing), ("doctor", fx.RunDoctor)):
+            if (now.overlay == overlay) != (before.overlay == overlay):
+                effects.append(kind(now.overlay == overlay))
+        if now.overlay == "off" and before.overlay != "off":
+            effects.append(fx.PowerOff())
+        if now.is_blank != before.is_blank:
+            effects.append(fx.Doze(now.is_blank))
+        if referee.next.options.sound and now.has_flag_fallen and not before.has_flag_fallen:
+            effects.append(fx.Sound("flag"))
+        if referee.next.options.sound and now.warned != before.warned:
+            effects.append(fx.Sound("low"))
+        return effects
+
+    def _plan(self) -> None:
         """Finds what is due next."""
-        referee, console = self._referee, self._console
-        console.notice()
-        if referee.flag_fell_at is not None:
-            self._alarm, referee.flag_fell_at = Alarm("flag", referee.flag_fell_at), None
-        timers: list[tuple[Seconds | None, Callable[[], None]]] = [
-            (console.buttons.deadline, self._advance_buttons)
-        ]
-        if referee.has_scanned and console.panel != "doctor":
-            timers.append((referee.tracker.deadline, self._advance_tracker))
-        clock = referee.clock
-        if clock and not console.buttons.may_become_hold:  # a hold stops the clock as it was
-            timers.append((referee.deadline, referee.time_is_up))
+        referee, buttons, clock = self._referee, self._navigation.buttons, self._referee.clock
+        # Both buttons down may become a hold, which stops the clock as it was.
+        timers: list[Timer] = referee.timers(flag_may_fall=not buttons.may_become_hold)
         if clock and clock.running:
-            self._wake()
-            low_is_news = (referee.book.marks.live, clock.turn) not in self._warned
-            if low_is_news and clock.face(clock.turn).left > LOW_TIME:
+            self._backlight.wake(self.now)
+            is_news = (referee.book.marks.live, clock.turn) not in self._warned
+            if is_news and clock.face(clock.turn).left > LOW_TIME:
                 timers.append((clock.reaches(LOW_TIME), self._warn))
-        elif self._light != "blank":
-            wait = DIM_AFTER if self._light == "on" else BLANK_AFTER
-            timers.append((self._active_at + wait, self._fade))
-        self._timer = None
+        else:
+            timers.append((self._backlight.deadline, self._backlight.fade))
+        self._timer = (
+            None if buttons.deadline is None else (buttons.deadline, self._advance_buttons)
+        )
         for time, action in timers:
             if time is not None and (self._timer is None or time < self._timer[0]):
                 self._timer = time, action
 
-    def _advance_buttons(self) -> None:
-        self._gestures(self._console.buttons.advance(self.now))
-
-    def _advance_tracker(self) -> None:
-        self._referee.tracker.advance(self.now)
-        self._referee.follow()
+    def _advance_buttons(self) -> list[Effect]:
+        return self._gestures(self._navigation.buttons.advance(self.now))
 
     def _warn(self) -> None:
         game, clock = self._referee.book.marks.live, self._referee.clock
         assert clock
-        self._warned = {each for each in self._warned if each[0] == game} | {(game, clock.turn)}
-        self._alarm = Alarm("low", self.now)
-
-    def _fade(self) -> None:
-        self._light = "dim" if self._light == "on" else "blank"
+        earlier = (each for each in self._warned if each[0] == game)
+        self._warned = frozenset((*earlier, (game, clock.turn)))

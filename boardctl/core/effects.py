@@ -25,6 +25,13 @@ class Refused:
 
 
 @dataclass(frozen=True, slots=True)
+class Said:
+    """How a command was understood, and what else it changed."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Chosen:
     """What a choice in the menu did, for the trace."""
 
@@ -59,4 +66,6 @@ class PowerOff:
     pass
 
 
-Effect: TypeAlias = Save | Refused | Chosen | Sound | Doze | OfferPairing | RunDoctor | PowerOff
+Effect: TypeAlias = (
+    Save | Refused | Said | Chosen | Sound | Doze | OfferPairing | RunDoctor | PowerOff
+)

@@ -1,174 +1,290 @@
-"""The game in play: its scoresheet and its clock, kept in step with the tracker's reading."""
+"""The game on the board: keeps its clock in step with its scoresheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 
 import chess
 from msgspec.structs import replace
 
+from boardctl.core.scoresheet import Scoresheet
 from boardctl.model import amend
 from boardctl.model.clock import Clock, Face
-from boardctl.model.events import OTHER_END, End, Seconds
-from boardctl.model.game import DoubtRecord, GameRecord, Ply
+from boardctl.model.events import ENDS, OTHER_END, End, Seconds
+from boardctl.model.game import GameRecord, Ply, TimeChange
+from boardctl.model.rules import Ending
 from boardctl.model.time_control import allowance_of
-from boardctl.tracking.view import Doubt, TrackedGame
-
-Moves = tuple[chess.Move, ...]
-
-
-def common_plies(one: Moves, other: Moves) -> int:
-    # From the far end: readings differ in their last few plies, if at all.
-    plies = min(len(one), len(other))
-    while one[:plies] != other[:plies]:
-        plies -= 1
-    return plies
+from boardctl.tracking.view import TrackedGame
 
 
 def clock_after(record: GameRecord, plies: int) -> Clock | None:
-    """The clock, standing, as it was when this many plies had been played."""
-    faces = {}
-    for first_ply in (0, 1):
-        end = record.end_to_move(first_ply)
+    """The clock, standing, as it was after this many plies, with any later penalties."""
+    faces = []
+    for end in ENDS:
         allowance = allowance_of(record.time_control, record.player_at(end))
         if allowance is None:
             return None
-        own = record.plies[first_ply:plies:2]
-        left = own[-1].clock if own else None
-        faces[end] = Face(str(allowance), left or allowance.start, len(own))
-    return Clock(faces["a"], faces["b"], record.end_to_move(plies))
+        own = [record.plies[index] for index in record.plies_of(end) if index < plies]
+        left = (own[-1].clock if own else None) or allowance.start
+        for change in record.time_changes:
+            if change.for_white == (end == record.white_end) and change.after_moves >= len(own):
+                left = max(1.0, left + change.seconds)
+        faces.append(Face(str(allowance), left, len(own)))
+    return Clock(faces[0], faces[1], record.end_to_move(plies))
+
+
+@dataclass(frozen=True, slots=True)
+class _EarlyPress:
+    """A press for which no move is on the board yet."""
+
+    before: Clock  # stopped at the press
+    pieces_astray: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Times:
+    """All that presses change, so that they can be undone."""
+
+    clock: Clock | None
+    plies: tuple[Ply, ...]
+    was_pressed: bool
+    early_press: _EarlyPress | None
 
 
 class Game:
-    def __init__(self, record: GameRecord, clock: Clock | None) -> None:
-        self.record = record
+    def __init__(self, record: GameRecord, clock: Clock | None, *, tapped: bool = False) -> None:
+        self.sheet = Scoresheet(record)
         self.clock = clock
-        self.board = amend.board_after(record)
-        self.moves: Moves = amend.moves_of(record)
-        self.doubts = tuple(
-            Doubt(
-                doubt.ply,
-                tuple(tuple(map(chess.Move.from_uci, line)) for line in doubt.alternatives),
-            )
-            for doubt in record.doubts
-        )
-        self.pressed_at: Seconds | None = None
-        # Plies whose turn the clock has ended. Only taking one of these back restores the times:
-        # a piece that is tried on a square and put back earns nothing.
-        self._completed = len(self.moves)
+        self.was_pressed = any(ply.took is not None for ply in record.plies)
+        self.is_attended = tapped  # a player has moved or pressed since it came on the board
+        self._began_by_tap = tapped
+        self._early_press: _EarlyPress | None = None
         self._before_automatic_switch: Clock | None = None
-        # Packing up can hide plies for a while, and they come back with their clock times.
-        self._hidden: dict[int, Ply] = {}
 
-    def change(self, **fields: object) -> None:
-        self.record = replace(self.record, **fields)
+    @property
+    def record(self) -> GameRecord:
+        return self.sheet.record
+
+    @property
+    def plies(self) -> int:
+        return len(self.sheet.record.plies)
 
     @property
     def end_to_move(self) -> End:
-        return self.record.end_to_move(len(self.moves))
+        return self.record.end_to_move(self.plies)
 
-    def follow(self, reading: TrackedGame, now: Seconds) -> None:
-        if reading.moves is not self.moves:
-            self.write_moves(reading.moves, now)
-        if reading.doubts != self.doubts or reading.incomplete != self.record.incomplete:
-            self.doubts = reading.doubts
-            doubts = tuple(
-                DoubtRecord(
-                    d.ply, tuple(tuple(move.uci() for move in line) for line in d.alternatives)
-                )
-                for d in reading.doubts
-            )
-            self.change(doubts=doubts, incomplete=reading.incomplete)
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.plies) or self.was_pressed
 
-    def write_moves(self, moves: Moves, now: Seconds) -> None:
-        old, kept = self.record.plies, common_plies(self.moves, moves)
-        self.moves = moves
-        if kept == len(old) == len(moves):
-            return
-        for _ in old[kept:]:
-            self.board.pop()
-        added = []
-        for index, move in enumerate(moves[kept:], kept):
-            uci, san = move.uci(), self.board.san_and_push(move)
-            before = old[index] if index < len(old) else None
-            shown_at = before.shown_at if before and before.uci == uci else round(now, 3)
-            added.append(Ply(uci, san, shown_at, self._time_after(index, uci, before, now)))
-        self._hidden.update(enumerate(old[len(moves) :], len(moves)))
-        doubts = tuple(doubt for doubt in self.record.doubts if doubt.ply <= len(moves))
-        self.change(plies=old[:kept] + tuple(added), doubts=doubts)
-        if len(moves) < len(old) and self._before_automatic_switch:
+    @property
+    def is_false_start(self) -> bool:
+        return not self.has_begun and not self._began_by_tap
+
+    @property
+    def awaits_press(self) -> bool:
+        """Whether the player who moved last has yet to press the clock."""
+        return bool(self.clock and self.plies) and self.record.plies[-1].took is None
+
+    # The moves.
+
+    def follow(self, before: TrackedGame, tracked: TrackedGame, now: Seconds) -> None:
+        self.write_moves(tracked.moves, now)
+        if tracked.doubts or self.record.doubts or tracked.incomplete != self.record.incomplete:
+            self.sheet.write_doubts(tracked.doubts, incomplete=tracked.incomplete)
+        if tracked.takebacks > before.takebacks:
+            self.take_back_to(tracked.taken_back_to, now)
+        self.sheet.settle(tracked.settled)
+        early = self._early_press
+        if early and early.pieces_astray and tracked.disturbed_since is None:
+            self._undo_early_press(early, now)
+
+    def write_moves(self, moves: Sequence[chess.Move], now: Seconds) -> None:
+        plies = self.plies
+        self.sheet.write_moves(moves, now, partial(self._timed, now, plies))
+        if self.plies < plies and self._before_automatic_switch:
             self.clock, self._before_automatic_switch = self._before_automatic_switch, None
 
-    def press(self, end: End, now: Seconds, *, automatic: bool = False) -> None:
+    def take_back_to(self, plies: int, now: Seconds) -> None:
+        """Only a move that was pressed gives time back: one tried and put back earns nothing."""
+        line = self.sheet.take_withdrawn(plies)
+        was_pressed = any(ply.took is not None for ply in line)
+        if (
+            was_pressed or not self.clock or self.clock.running
+        ):  # moves tried in a pause are nothing
+            self.sheet.keep_line(plies, line)
+        if was_pressed:
+            self._restore_times(plies, now)
+
+    def replace_ending(self, moves: Sequence[chess.Move], now: Seconds) -> None:
+        """The move that ended the game was taken back, and these go on without it."""
+        shared = self.sheet.shared_with(moves)
+        self.write_moves(moves[:shared], now)
+        self.sheet.keep_line(shared, self.sheet.take_withdrawn(shared))
+        self._set_clock(clock_after(self.record, shared))
+        self.write_moves(moves, now)
+
+    def note_move(self, *, is_play: bool) -> None:
+        self.is_attended = True
+        if is_play:
+            self.sheet.change(adjourned=False)
+
+    # The clock.
+
+    def press(self, end: End, now: Seconds, *, pieces_astray: bool = False) -> None:
+        self.note_press()
+        self._end_turn(end, now, pieces_astray)
+
+    def note_press(self) -> None:
+        self.was_pressed = self.is_attended = True
+        self.sheet.change(adjourned=False)
+
+    def switch_for(self, mover: End, now: Seconds) -> None:
+        """Ends the turn on the move. If the move is withdrawn, so is this."""
         clock = self.clock
-        if clock is None or clock.since is None or clock.turn != end or not clock.left(end, now):
+        self._end_turn(mover, now, pieces_astray=False)
+        if self.clock is not clock:
+            self._before_automatic_switch = clock
+
+    def run_clock_for(self, end: End, now: Seconds) -> None:
+        if self.clock and not self.clock.running:
+            self.clock = self.clock.handed_to(end).started(now)
+
+    def hand_clock_over(self) -> None:
+        """To the side to move, after moves that nobody saw being made."""
+        self._set_clock(self.clock and self.clock.handed_to(self.end_to_move))
+
+    def backdate_start(self, started_at: Seconds, now: Seconds) -> None:
+        """Charges the first move with the time since then, but not so much that it loses."""
+        clock = clock_after(self.record, 0)
+        if clock is None or self.plies != 1:
             return
-        plies = self.record.plies
-        own_last = len(plies) - (1 if self.end_to_move != end else 2)
-        self.clock = clock.switched(now, moves_seen=own_last // 2 + 1)
-        self._before_automatic_switch = clock if automatic else None
-        # The reply may be on the board already, or this player's own move not yet.
-        if own_last >= 0 and (own_last == len(plies) - 1 or plies[own_last].shown_at > clock.since):
-            timed = replace(plies[own_last], clock=self.clock.face(end).left)
-            self.change(plies=(*plies[:own_last], timed, *plies[own_last + 1 :]))
-            self._completed = own_last + 1
+        clock = clock.started(max(started_at, now + 1 - clock.left(clock.turn, now)))
+        was_switched = self.clock and self.clock.turn != clock.turn
+        self._set_clock(clock)
+        ply = self.record.plies[0]
+        self.sheet.change_ply(0, self._timed(now, 0, 0, Ply(ply.uci, ply.san, ply.shown_at), None))
+        if was_switched:
+            self.switch_for(clock.turn, now)
 
-    def undo_presses(self, record: GameRecord, clock: Clock | None) -> None:
-        """Puts back the clock, and the times on the scoresheet, from before them."""
-        self.clock = clock
-        if [ply.uci for ply in record.plies] == [ply.uci for ply in self.record.plies]:
-            self.change(plies=record.plies)
-        if clock and clock.turn != self.end_to_move:
-            self._completed = min(self._completed, len(self.moves) - 1)
+    def stop_clock(self, as_of: Seconds, clock: Clock | None = None) -> None:
+        """With `clock`, as that one stood."""
+        clock = clock or self.clock
+        self.clock, self._before_automatic_switch = clock and clock.stopped(as_of), None
 
-    def stop_clock(self, as_of: Seconds) -> None:
-        self._before_automatic_switch = None
-        if self.clock:
-            self.clock = self.clock.stopped(as_of)
+    def adjust_time(self, end: End, seconds: Seconds, now: Seconds) -> None:
+        assert self.clock
+        record, left = self.record, self.clock.face(end).left
+        self._set_clock(self.clock.adjusted(end, seconds, now))
+        own = record.plies_of(end)
+        moves = len(own) - (self.awaits_press and end != self.end_to_move)
+        change = TimeChange(end == record.white_end, moves, self.clock.face(end).left - left)
+        self.sheet.change(time_changes=(*record.time_changes, change))
 
-    def start_clock(self, now: Seconds) -> None:
-        if self.clock:
-            self.clock = self.clock.started(now)
+    def change_time_control(self, control: str) -> None:
+        """The clocks start afresh, standing, and the moves so far have no times."""
+        plies = tuple(Ply(ply.uci, ply.san, ply.shown_at) for ply in self.record.plies)
+        self.sheet.change(time_control=control, plies=plies, time_changes=())
+        self._set_clock(clock_after(self.record, self.plies))
 
-    def adjust_time(self, end: End, change: Seconds, now: Seconds) -> None:
-        self._before_automatic_switch = None
-        if self.clock:
-            self.clock = self.clock.adjusted(end, change, now)
+    def times(self) -> Times:
+        return Times(self.clock, self.record.plies, self.was_pressed, self._early_press)
 
-    def restore_times(self, plies: int, now: Seconds) -> None:
-        """After a takeback that left this many plies."""
-        restored = clock_after(self.record, plies)
-        if restored is None or self.clock is None or plies >= self._completed:
-            return
-        turn = self.clock.turn if len(self.moves) > plies else restored.turn
-        self.clock = replace(restored, turn=turn, since=now if self.clock.running else None)
-        self._completed, self._before_automatic_switch = plies, None
+    def undo_presses(self, times: Times) -> None:
+        self.clock, self.was_pressed = times.clock, times.was_pressed
+        self._early_press = times.early_press
+        if [ply.uci for ply in times.plies] == [ply.uci for ply in self.record.plies]:
+            self.sheet.change(plies=times.plies)
+
+    # The players.
 
     def seat_white(self, end: End, *, keep_seats: bool) -> None:
         """White turns out to be at `end`. Either the seats were as thought, or the colours."""
-        if end != self.record.white_end:
-            self.change(white_end=end)
-            if keep_seats:
-                self.change(white=1 - self.record.white)
-            else:
-                self._exchange_odds()
+        if end == self.record.white_end:
+            return
+        self.sheet.change(white_end=end)
+        self._set_clock(self.clock and self.clock.turned())
+        if keep_seats:
+            self.swap_names()
 
     def swap_names(self) -> None:
-        self.change(white=1 - self.record.white)
-        self._exchange_odds()
-
-    def _exchange_odds(self) -> None:
-        self._before_automatic_switch = None
-        if self.clock:
-            self.clock = self.clock.with_odds_exchanged()
-
-    def _time_after(self, index: int, uci: str, before: Ply | None, now: Seconds) -> Seconds | None:
-        """The mover's time as far as it is known; their press has the last word."""
+        """In play, time odds go with the person, so the times of the moves so far change too."""
+        if self.record.over:
+            swapped = amend.with_names_swapped(self.record)
+            self.sheet.change(white=swapped.white, time_control=swapped.time_control)
+            return
+        self.sheet.change(white=1 - self.record.white)
         if self.clock is None:
-            return None
-        hidden = self._hidden.pop(index, None)
-        if before is None and hidden and hidden.uci == uci:
-            before = hidden
-        if before and index < self._completed:
-            return before.clock
-        mover = self.record.end_to_move(index)
-        if self.clock.turn == OTHER_END[mover]:
-            self._completed = max(self._completed, index + 1)
-            return self.clock.face(mover).left
-        return self.clock.switched(now).face(mover).left
+            return
+        odds = self.clock.b.allowance.start - self.clock.a.allowance.start
+        self._set_clock(self.clock.with_odds_exchanged())
+        plies = list(self.record.plies)
+        for end, gain in zip(ENDS, (odds, -odds), strict=True):
+            for index in self.record.plies_of(end):
+                if gain and (left := plies[index].clock) is not None:
+                    plies[index] = replace(plies[index], clock=max(1.0, round(left + gain, 3)))
+        self.sheet.change(plies=tuple(plies))
+
+    # The end.
+
+    def conclude(self, ending: Ending, as_of: Seconds) -> None:
+        self.stop_clock(as_of)
+        self.sheet.tidy_side_lines()
+        self.sheet.change(
+            over=True, result=ending.result, reason=ending.reason, final_clock=self.clock
+        )
+
+    def reopen(self) -> None:
+        self.sheet.change(over=False, result="*", reason=None, discarded=False, final_clock=None)
+
+    def _set_clock(self, clock: Clock | None) -> None:
+        self.clock, self._early_press, self._before_automatic_switch = clock, None, None
+
+    def _end_turn(self, end: End, now: Seconds, pieces_astray: bool) -> None:
+        clock, record = self.clock, self.record
+        if clock is None or not clock.running or clock.turn != end or not clock.left(end, now):
+            return
+        own = record.plies_of(end)
+        is_read = record.plies and not record.incomplete
+        switched = clock.switched(now, len(own) if is_read else clock.face(end).moves + 1)
+        self._set_clock(switched)
+        if own and record.plies[own[-1]].took is None:  # the reply may be on the board already
+            ply, took = record.plies[own[-1]], round(clock.used(now), 1)
+            self.sheet.change_ply(own[-1], replace(ply, clock=switched.face(end).left, took=took))
+        elif end == self.end_to_move and not record.incomplete:
+            self._early_press = _EarlyPress(clock.stopped(now), pieces_astray)
+
+    def _undo_early_press(self, press: _EarlyPress, now: Seconds) -> None:
+        """The pieces are back and no move was made, so it is still that player's turn."""
+        assert self.clock
+        self._set_clock(press.before.started(now) if self.clock.running else press.before)
+
+    def _restore_times(self, plies: int, now: Seconds) -> None:
+        record, clock = self.record, self.clock
+        restored = clock_after(record, plies)
+        assert clock and restored
+        turn = clock.turn if self.plies > plies else restored.turn
+        self._set_clock(replace(restored, turn=turn, since=now if clock.running else None))
+        changes = []
+        for change in record.time_changes:
+            end = record.white_end if change.for_white else OTHER_END[record.white_end]
+            moves = min(change.after_moves, restored.face(end).moves)
+            changes.append(replace(change, after_moves=moves))
+        self.sheet.change(time_changes=tuple(changes))
+
+    def _timed(self, now: Seconds, shown: int, index: int, ply: Ply, earlier: Ply | None) -> Ply:
+        """With the mover's time as far as it is known; their press has the last word."""
+        clock, early = self.clock, self._early_press
+        if clock is None:
+            return ply
+        mover, moves = self.record.end_to_move(index), index // 2 + 1
+        is_amended = index < shown or clock.turn != mover
+        if earlier and earlier.took is not None and (earlier.uci == ply.uci or is_amended):
+            return replace(ply, clock=earlier.clock, took=earlier.took)
+        if clock.turn == mover:
+            return replace(ply, clock=clock.switched(now, moves).face(mover).left)
+        if early and early.before.turn == mover:
+            face = early.before.switched(now, moves).face(mover)
+            self._set_clock(clock.with_face(mover, face))
+            return replace(ply, clock=face.left, took=round(early.before.spent, 1))
+        return replace(ply, clock=clock.face(mover).left)

@@ -27,4 +27,11 @@ class Stop:
     time: Seconds
 
 
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Time has passed. Traces need none, since each deadline is met at its own time."""
+
+    time: Seconds
+
+
 Input: TypeAlias = PinEvent | TimedCommand | Start | Stop

@@ -1,16 +1,28 @@
-"""Follows one game after another: when each begins, how it ends, and what is filed.
+"""Takes one game after another through the phases in phases.py, and files each."""
 
-The tracker outlives an ending that the board proved or that packing up suggested, because later
-evidence may undo either. A game is retired for good when the players or the flag decide it, or
-when the pieces are set up again.
-"""
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
 
-import random
-from dataclasses import dataclass
+import chess
 
-from msgspec.structs import replace
-
-from boardctl.core.game import Game, Moves, clock_after, common_plies
+from boardctl.core import phases, rebuilding
+from boardctl.core.game import Game, Times, clock_after
+from boardctl.core.handling import SQUARES_IN_A_MOVE, Handling
+from boardctl.core.next_game import NextGame
+from boardctl.core.phases import (
+    Arranging,
+    FlagFallen,
+    InPlay,
+    Left,
+    Over,
+    Paused,
+    Phase,
+    Playing,
+    Proved,
+    Rebuilding,
+    Stopped,
+)
 from boardctl.core.scorebook import Scorebook
 from boardctl.core.state import State
 from boardctl.model import rules
@@ -22,352 +34,621 @@ from boardctl.model.setup import Setup
 from boardctl.tracking.tracker import Tracker
 from boardctl.tracking.view import Faults, Stage, TrackedGame
 
-# A flag that falls with pieces in the air waits this long to see whether they are being packed up.
-FLAG_GRACE: Seconds = 3.0
-MAX_WRONG_TO_START_CLOCK = 2
+Timer: TypeAlias = tuple[Seconds | None, Callable[[], None]]
 
-
-@dataclass(frozen=True, slots=True)
-class _Flag:
-    time: Seconds
-    end: End
-    plies: int
+FLAG_HELD: Seconds = 1.0  # a scanner that has stopped is noticed sooner than this
+UNATTENDED: Seconds = 120  # with nothing touched, a flag proves nothing
+REBUILT_AFTER: Seconds = 0.8
+LONGEST_REBUILD_READ_AS_MOVES = 6  # plies
 
 
 class Referee:
-    tracker: Tracker
-    reading: TrackedGame  # the one last acted on
-
     def __init__(self, state: State, now: Seconds) -> None:
         self.now = now
         self.book = Scorebook(state)
-        self.options = state.options
-        self.date = state.date
-        self.seed = state.seed
-        self.white_by_seat = state.white_by_seat
-        self.closed: Squares = START_SQUARES if state.closed is None else state.closed
-        self.has_scanned = state.closed is not None
+        self.next = NextGame(state)
+        self.phase: Phase = Arranging()
+        self.game: Game | None = None  # the phase's
+        self.handling = Handling(now, START_SQUARES if state.closed is None else state.closed)
+        self.has_scanned = False
+        self.is_inspecting = False
         self.stuck_buttons: tuple[End, ...] = ()
-        self.game: Game | None = None
-        self.ended_at: Seconds | None = None  # of the latest ending
-        self.flag_fell_at: Seconds | None = None
-        self._flag: _Flag | None = None
-        self._proved = False  # the board has shown an ending, and nobody has played on
-        self._touched = False  # since the clock was paused
-        self._started_by_move = False
+        self.ended_at: Seconds | None = None  # when a game last stopped or was decided
+        self.asked_at = now  # when the question that is open came up
+        self._rebuilds = rebuilding.RebuildWatch()
         if state.bookmarks.live is not None:
-            self.game = Game(self.book.game(state.bookmarks.live), state.clock)
-        self._use(Tracker(self.setup, now, self.closed, state.faults))
-        if self.has_scanned:
-            self.start_reading(state.faults)
+            self._restore(self.book.game(state.bookmarks.live), state.clock)
+        self._tracker = Tracker(self.setup, now, self.closed, state.faults)
+        self.tracked: TrackedGame = self._tracker.game  # as last acted on
 
     @property
-    def setup(self) -> Setup:
-        """Of the game in play, or else of the next."""
-        return self.game.record.setup if self.playing and self.game else self.next_setup
+    def closed(self) -> Squares:
+        return self.handling.closed
 
     @property
-    def next_setup(self) -> Setup:
-        if self.options.variant != "chess960":
-            return Setup(self.options.variant)
-        if self.options.position is not None:
-            return Setup("chess960", self.options.position)
-        # The seed moves on as each game leaves the board.
-        return Setup("chess960", random.Random(self.seed + bool(self.game)).randrange(960))
-
-    @property
-    def playing(self) -> bool:
-        return self.game is not None and not self.game.record.over
-
-    @property
-    def is_ready(self) -> bool:
-        return self.has_scanned and self.reading.stage is Stage.READY
+    def in_play(self) -> Game | None:
+        return self.game if isinstance(self.phase, InPlay) else None
 
     @property
     def clock(self) -> Clock | None:
         return self.game.clock if self.game else None
 
     @property
-    def deadline(self) -> Seconds | None:
-        if self._flag:
-            return self._flag.time + FLAG_GRACE
-        return self.clock.reaches(0) if self.clock else None
+    def setup(self) -> Setup:
+        """Of the game in play, or else of the next."""
+        game = self.in_play
+        return game.record.setup if game else self.next.setup(after_another=bool(self.game))
 
-    def start_reading(self, faults: Faults) -> None:
-        """Begins afresh from the switches as they are now, as after a restart."""
-        game = self.game
-        if game and game.record.over:
-            self._detach()
-        if game and self.game and game.moves:
-            tracker = Tracker.resumed(
-                game.record.setup, self.now, self.closed, faults,
-                white_end=game.record.white_end, moves=game.moves, doubts=game.doubts,
-                incomplete=game.record.incomplete,
-            )  # fmt: skip
-        else:
-            tracker = Tracker(self.setup, self.now, self.closed, faults)
-        self._touched = False
-        self._use(tracker)
-        self.follow(again=True)
+    @property
+    def is_ready(self) -> bool:
+        """Whether every piece stands at the start."""
+        return self.has_scanned and self.tracked.stage is Stage.READY
+
+    @property
+    def is_set_up(self) -> bool:
+        """Whether a game could start, were it with a switch or two wrong."""
+        wrong = (self.tracked.fill | self.tracked.clear).bit_count()
+        return self.game is None and wrong <= (1 if self.tracked.clear else 2)
+
+    def timers(self, *, flag_may_fall: bool) -> list[Timer]:
+        phase, timers = self.phase, list[Timer]()
+        if self.has_scanned and not self.is_inspecting:
+            timers.append((self._tracker.deadline, self._advance_tracker))
+            if self._rebuilds.found:
+                timers.append((self.handling.changed_at + REBUILT_AFTER, self._resume_rebuilt))
+        if isinstance(phase, FlagFallen):
+            timers.append((phase.time + FLAG_HELD, self._judge_flag))
+        elif isinstance(phase, Playing) and phase.game.clock and flag_may_fall:
+            timers.append((phase.game.clock.reaches(0), self._drop_flag))
+        return timers
+
+    def pass_time(self, now: Seconds) -> None:
+        self.now = max(self.now, now)
+
+    def save(self) -> None:
+        if self.game:
+            self.book.put(self.game.record)
+
+    # The switches.
 
     def scan(self, closed: Squares) -> None:
         if self.has_scanned and closed == self.closed:
             return
-        self.closed = closed
-        if self.has_scanned:
-            self._touched = True
-            self.tracker.scan(self.now, closed)
-            self.follow()
+        if not self.has_scanned:
+            self.has_scanned, self.handling = True, Handling(self.now, closed)
+            others = (game for game in self.book.unfinished if game.id != self.book.marks.live)
+            self._rebuilds.assume_taken_apart(others)
+            self._track_afresh(self.tracked.faults)
         else:
-            self.has_scanned = True
-            self.start_reading(self.reading.faults)
+            self.handling.see(self.now, closed, self.tracked.faults.squares)
+            if not self.is_inspecting:
+                self._tracker.scan(self.now, closed)
+                self._follow(again=isinstance(self.phase, Rebuilding))
+        self._rebuilds.see(self.book.unfinished, closed, self.tracked.faults.squares)
+
+    def begin_inspection(self) -> None:
+        """While the switches are being checked, what they report is no move."""
+        self.pause(self.now)
+        self.is_inspecting = True
+
+    def end_inspection(self, *, rewired: bool) -> None:
+        self.is_inspecting = False
+        self._track_afresh(Faults() if rewired else self.tracked.faults)
+
+    def finish(self) -> None:
+        """No more evidence will come."""
+        self._judge_flag()
+        self._tracker.close(self.now)
+        self._follow(again=True)
+        if self.game:
+            self.game.sheet.tidy_side_lines()
+            self.save()
+
+    # The clock.
 
     def press(self, end: End) -> None:
-        """A button went down with no question on the screen."""
-        game = self.game
-        if game is None:
-            wrong = (self.reading.fill | self.reading.clear).bit_count()
-            game = self._new_game(white_end=OTHER_END[end])
-            if game.clock and wrong <= MAX_WRONG_TO_START_CLOCK:
-                game.start_clock(self.now)
-                self._attach(game)
-            return
-        game.pressed_at = self.now
-        if self._flag:
-            self._file_flag()
-        elif game.clock and not game.clock.running:
-            game.start_clock(self.now)
-        else:
-            game.press(end, self.now)
-            self.tracker.press(self.now, end)
-            self.follow(again=True)
+        """A button went down, and is meant for the clock."""
+        follows_a_move = self.handling.has_just_landed(self.now)
+        self.handling.note_press(self.now)
+        match self.phase:
+            case Arranging():
+                self._start_by_tap(end)
+            case Playing(game):
+                game.press(end, self.now, pieces_astray=self.tracked.disturbed_since is not None)
+                self._tell_tracker_of_press(end)
+            case Paused(game):
+                is_movers = game.awaits_press and end != game.end_to_move
+                if is_movers or self.tracked.disturbed_since is not None:
+                    self._tell_tracker_of_press(end)
+                self.resume(end, after_handling=follows_a_move)
+            case Rebuilding():
+                self._rebuild(replace(self.phase, misplaced=0))
+            case FlagFallen():
+                self._judge_flag()
+            case Left() | Stopped() | Proved() if follows_a_move:
+                self._tell_tracker_of_press(end)
+                if isinstance(self.phase, Stopped) and self._goes_on(self.phase.game, pressed=True):
+                    self._go_on(self.phase.game)
+                self.resume(end, after_handling=True)
+        self.save()
 
     def pause(self, as_of: Seconds) -> None:
-        if self.game:
-            self.game.stop_clock(as_of)
-            self._touched = False
+        match self.phase:
+            case Playing(game) if game.clock:
+                game.stop_clock(as_of)
+                self._enter(Paused(game, self.now, game.plies))
+            case FlagFallen(game, time, _, clock) if as_of < time:
+                game.stop_clock(as_of, clock)
+                self._enter(Paused(game, self.now, game.plies))
 
-    def set_date(self, date: str | None) -> None:
-        self.date = date
-        if self.game and self.game.record.date is None and date:
-            self.game.change(date=date)
+    def resume(self, pressed: End | None = None, *, after_handling: bool = False) -> None:
+        """After a move it is the other side's turn. With none, the same side goes on."""
+        phase = self.phase
+        if not isinstance(phase, Paused):
+            return
+        game, clock = phase.game, phase.game.clock
+        assert clock
+        game.note_press()
+        if clock.has_flagged:
+            return
+        self._enter(Playing(game))
+        mover = OTHER_END[game.end_to_move]
+        is_lost = game.record.incomplete or self.tracked.clear
+        if pressed and is_lost and after_handling:
+            game.run_clock_for(pressed, self.now)
+            game.press(pressed, self.now, pieces_astray=True)
+        elif game.awaits_press and not is_lost and (pressed == mover or game.plies > phase.plies):
+            game.run_clock_for(mover, self.now)
+            game.press(mover, self.now)
+        else:
+            game.run_clock_for(clock.turn, self.now)
+
+    def undo_presses(self, game: Game | None, times: Times | None, as_of: Seconds) -> None:
+        """Presses since then were not meant for the clock, which is left paused as it was."""
+        now_in_play = self.in_play
+        if now_in_play and game is None and not now_in_play.plies:
+            self.drop()
+        elif game and times and game is now_in_play and not isinstance(self.phase, FlagFallen):
+            game.undo_presses(times)
+            game.stop_clock(as_of)
+        self.pause(self.now)
+        self.save()
+
+    def press_both(self, game: Game | None, times: Times | None) -> None:
+        """Both buttons went down at once. Only a player who has moved can have meant it."""
+        was_running = times and times.clock and times.clock.running
+        if game and times and was_running and self.phase == Playing(game):
+            game.undo_presses(times)
+            assert game.clock
+            if game.record.incomplete or game.clock.turn != game.end_to_move:
+                self.press(game.clock.turn)
+            self.save()
+
+    def withdraw_answer(self, game: int, *, tapped_at: Seconds) -> None:
+        """The tap that gave that game a winner was meant to start this one's clock."""
+        self.book.put(self.book.game(game).changed(result="*", reason=None))
+        self.book.ask_about(game)
+        if isinstance(self.phase, Playing):
+            self.phase.game.backdate_start(tapped_at, self.now)
             self.save()
 
     def set_stuck(self, ends: tuple[End, ...]) -> None:
         """A stuck button's owner cannot press it, so their clock switches on the move."""
-        self.stuck_buttons = ends
-        game = self.game
-        if game and game.moves and game.clock and game.clock.since is not None:
-            moved_at = game.record.plies[-1].shown_at
-            if OTHER_END[game.end_to_move] in ends and moved_at > game.clock.since:
-                game.press(OTHER_END[game.end_to_move], moved_at)
+        newly, self.stuck_buttons = set(ends) - set(self.stuck_buttons), ends
+        game = self.in_play
+        if newly and game and game.plies and game.clock and game.clock.since is not None:
+            mover, moved_at = OTHER_END[game.end_to_move], game.record.plies[-1].shown_at
+            if mover in ends and moved_at > game.clock.since:
+                game.press(mover, moved_at)
                 self.save()
 
-    def time_is_up(self) -> None:
-        game = self.game
-        assert game and game.clock
-        if self._flag:
-            self._file_flag(guess=self._may_be_packing_up())
-        elif not game.moves:
-            self.drop()
-        else:
-            self._flag = _Flag(self.now, game.clock.turn, len(game.moves))
-            game.stop_clock(self.now)
-            self.flag_fell_at = self.now
-            self.follow(again=True)
+    def change_time_control(self, game: Game, control: str) -> None:
+        self.pause(self.now)
+        game.change_time_control(control)
+        if isinstance(self.phase, Playing | Paused) and bool(game.clock) != isinstance(
+            self.phase, Paused
+        ):
+            self._stand(game)
 
-    def follow(self, *, again: bool = False) -> None:
-        """Brings the game up to date with the tracker."""
-        before, self.reading = self.reading, self.tracker.game
-        reading = self.reading
-        if reading is before and not again:
-            return
-        if self.game is None and reading.moves and reading.white_end:
-            self._attach(self._new_game(reading.white_end))
-            self._started_by_move = True
-        if game := self.game:
-            if not self._proved or self._plays_on(game):
-                self._follow_play(game, before)
-                self._judge(game)
-            self.save()
-        if self.reading.stage is Stage.RESET:
-            self._retire()
+    # What the players say.
 
-    def save(self) -> None:
-        if self.game and self.game.record is not self.book.game(self.game.record.id):
-            self.book.put(self.game.record)
+    def set_date(self, date: str | None) -> None:
+        self.next.set_date(date)
+        if self.game and self.game.record.date is None:
+            self.game.sheet.change(date=date)
 
-    def end_game(self, ending: Ending) -> None:
-        """The players have ended it. With an unknown result, they are asked."""
+    def date_game(self, id: int, date: str) -> None:
+        if self.game and self.game.record.id == id:
+            self.game.sheet.change(date=date)
+        elif id in self.book.records[0]:
+            self.book.put(self.book.game(id).changed(date=date))
+
+    def take_back(self) -> None:
+        self._tracker.take_back(self.now)
+        self._follow()
+
+    def correct(self, ply: int, line: tuple[chess.Move, ...]) -> bool:
+        """False if the tracker can make no legal game of it."""
+        is_legal = self._tracker.correct(self.now, ply, line)
+        self._follow()
+        return is_legal
+
+    def decide(self, ending: Ending) -> None:
+        """The players give the result of the game on the board."""
         game = self.game
         assert game
         self._close(game)
-        proved = rules.proved_ending(game.board)
-        if proved and proved.result == ending.result:
-            ending = proved
-        self._conclude(game, ending, self.now)
+        proved = rules.proved_ending(game.sheet.board)
+        self._conclude(game, proved if proved and proved.result == ending.result else ending)
         self._retire()
 
-    def leave_ended_game(self) -> None:
-        """Gives up the chance that a game which is over reopens on the board."""
-        if self.game and self.game.record.over:
-            self._close(self.game)
-            self.save()
-            self._retire()
+    def stop(self, *, adjourn: bool) -> None:
+        """The players stop the game on the board, and give no result."""
+        game = self.game
+        assert game
+        game.sheet.change(adjourned=adjourn)
+        if isinstance(self.phase, Proved | Rebuilding):
+            self.decide(UNKNOWN)
+            return
+        if not isinstance(self.phase, Stopped):
+            self._close(game)
+        self._stop(game, self.now, needs_presses=game.was_pressed or not adjourn)
 
-    def finish(self) -> None:
-        """No more evidence will come."""
-        if self._flag:
-            self._file_flag(guess=self._may_be_packing_up())
-        self.tracker.close(self.now)
-        self.follow(again=True)
+    def note_decided(self) -> None:
+        """The last game, which has left the board, was given its result."""
+        self.ended_at = self.now
+
+    def play_on(self, record: GameRecord) -> None:
+        phase = self.phase
+        if isinstance(phase, Stopped) and phase.game.record.id == record.id:
+            tracked = self.tracked
+            if tracked.stage is Stage.PLAYING and not tracked.fill and not tracked.leaving:
+                self._go_on(phase.game)
+                return
+        self.clear_the_board()
+        game = self._reopen(self.book.game(record.id))
+        board, white_end = game.sheet.board, game.record.white_end
+        wrong = rebuilding.as_wired(board.occupied, white_end) ^ self.closed
+        if wrong.bit_count() <= SQUARES_IN_A_MOVE and self.closed != START_SQUARES:
+            self._stand(game)
+            self._track_afresh(self.tracked.faults)
+        else:
+            game.sheet.change(adjourned=True)
+            misplaced = rebuilding.misplaced_at_start(board, white_end, self.closed)
+            self._enter(Rebuilding(game, misplaced))
+            self._follow(again=True)
+
+    def clear_the_board(self) -> None:
+        """Leaves no game on it. One that has begun is kept, and adjourned if it is in play."""
+        game = self.game
+        if game and isinstance(self.phase, Over):
+            self._close(game)
+            self._retire()
+        elif game and game.has_begun:
+            game.sheet.change(adjourned=True)
+            self.decide(UNKNOWN)
+        elif game:
+            self.drop()
 
     def drop(self) -> None:
-        """Forgets a game that has no move."""
+        """Forgets what was never a game."""
         assert self.game
         record = self.game.record
-        self.book.put(replace(record, discarded=True))
-        self.book.mark(live=None, next_game=record.id)
-        self.game, self._flag = None, None
-        if record.setup != self.next_setup:
-            self._use(self.tracker.next_game(self.next_setup, self.now))
+        self._enter(Arranging())
+        self.book.drop(record)
+        if record.plies or record.setup != self.setup:
+            self._track_next_game()
 
-    def reopen(self, record: GameRecord) -> None:
-        record = replace(record, over=False, result="*", reason=None, discarded=False)
-        self.game = Game(record, clock_after(record, len(record.plies)))
-        self.book.mark(live=record.id, last=None)
-        self.save()
-        self.start_reading(self.reading.faults)
-
-    def prepare(self) -> None:
-        """Applies changed options to a game that has not begun."""
-        if self.game and not self.game.moves and self.playing:
+    def apply_options(self) -> None:
+        """To a game that has no move yet, or else to the next."""
+        if self.in_play and not self.in_play.plies:
             self.drop()
         if self.game is None:
-            self._use(self.tracker.next_game(self.next_setup, self.now))
+            self._track_next_game()
 
-    def _use(self, tracker: Tracker) -> None:
-        self.tracker = tracker
-        self.reading = tracker.game
+    # Following the tracker.
 
-    def _new_game(self, white_end: End) -> Game:
-        match = self.book.match
-        white = int(white_end == "b") if self.white_by_seat else match.next_white
-        record = GameRecord(
-            self.book.marks.next_game, match.id, match.rounds + 1, white, white_end,
-            self.next_setup, self.options.time_control, self.date,
-        )  # fmt: skip
-        return Game(record, clock_after(record, 0))
+    def _advance_tracker(self) -> None:
+        self._tracker.advance(self.now)
+        self._follow()
 
-    def _attach(self, game: Game) -> None:
-        self.game, self._started_by_move, self._touched = game, False, True
-        self.book.mark(live=game.record.id, next_game=game.record.id + 1)
-        self.book.put(game.record)
+    def _tell_tracker_of_press(self, end: End) -> None:
+        self._tracker.press(self.now, end)
+        self._follow(again=True)
+
+    def _follow(self, *, again: bool = False) -> None:
+        before, tracked = self.tracked, self._tracker.game
+        if tracked is before and not again:
+            return
+        self.tracked = tracked
+        if self.game is None and tracked.moves and tracked.white_end:
+            self._start_by_move(tracked.white_end)
+        match self.phase:
+            case Playing(game) | Paused(game) | Left(game):
+                self._follow_play(game, before)
+            case Proved(game):
+                self._follow_ending(game, before)
+            case Stopped(game, needs_presses) if not needs_presses and self._goes_on(game):
+                self._go_on(game)
+            case Stopped(game) if tracked.stage is Stage.RESET:
+                self._close(game)
+            case Rebuilding():
+                self._rebuild(self.phase)
+        self.save()
+        if self.tracked.stage is Stage.RESET and not isinstance(
+            self.phase, FlagFallen | Rebuilding
+        ):
+            self._retire()
 
     def _follow_play(self, game: Game, before: TrackedGame) -> None:
-        reading, plies = self.reading, len(game.moves)
-        if reading.moves and reading.white_end:
-            game.seat_white(reading.white_end, keep_seats=self.white_by_seat)
-        game.follow(reading, self.now)
-        if reading.takebacks > before.takebacks and not self._flag:
-            game.restore_times(reading.taken_back_to, self.now)
-        if len(game.moves) > plies and game.clock and not self._flag and not game.record.over:
-            self._run_clock_after_move(game, game.clock)
-
-    def _run_clock_after_move(self, game: Game, clock: Clock) -> None:
-        mover = OTHER_END[game.end_to_move]
-        if not self._touched:  # the move was made while the daemon was down
-            game.clock = clock if clock.running else clock.handed_to(game.end_to_move)
-            return
-        if not clock.running:
-            game.clock = clock.handed_to(mover).started(self.now)
-        if self.options.switch_on_move or mover in self.stuck_buttons:
-            game.press(mover, self.now, automatic=True)
-
-    def _judge(self, game: Game) -> None:
-        reading = self.reading
-        left = reading.stage in (Stage.LEFT, Stage.RESET)
-        if not game.moves:
-            if reading.stage is Stage.RESET or (self._started_by_move and game.pressed_at is None):
+        tracked, plies = self.tracked, game.plies
+        self._write(game, before)
+        has_left = tracked.stage in (Stage.LEFT, Stage.RESET)
+        if not game.plies:
+            if tracked.stage is Stage.RESET or game.is_false_start:
                 self.drop()
             return
-        if self._flag and not left:
-            if not self._may_be_packing_up():
-                self._file_flag()
-            return
-        settled = left or reading.settled == len(game.moves)
-        proved = rules.proved_ending(game.board) if settled else None
-        if proved:
-            guess = rules.rests_on_a_guess(game.board, proved, game.record.doubts)
-            self._conclude(game, UNKNOWN if guess else proved, game.record.plies[-1].shown_at)
-            self._proved = True
-        elif left:
-            rested_at = self.now if reading.disturbed_since is None else reading.disturbed_since
-            if not game.record.over or game.record.result != "*":
-                self._conclude(game, UNKNOWN, rested_at)
-                self.ended_at = rested_at
-        elif game.record.over:
-            game.change(over=False, result="*", reason=None)
-            game.start_clock(self.now)
+        is_sure = (has_left or tracked.settled == game.plies) and not tracked.guessed
+        if is_sure and (ending := self._ending_of(game)):
+            self._conclude(game, ending, game.record.plies[-1].shown_at)
+            self._enter(Proved(game))
+        elif not has_left:
+            if isinstance(self.phase, Left):
+                game.reopen()
+                self._stand(game)
+            self._run_clock_after(game, plies)
+        elif not isinstance(self.phase, Left):
+            left_at = self.now if tracked.disturbed_since is None else tracked.disturbed_since
+            self._conclude(game, UNKNOWN, left_at)
+            self.ended_at = left_at
+            self._enter(Left(game))
 
-    def _plays_on(self, game: Game) -> bool:
-        """After a proved ending: whether the reading has turned into a game that goes on."""
-        reading = self.reading
-        moves: Moves = reading.moves
-        shared = common_plies(game.moves, moves)
-        if shared == len(moves):
-            return shared == len(game.moves) and reading.doubts != game.doubts
-        if reading.stage is not Stage.PLAYING or reading.settled <= shared:
+    def _follow_ending(self, game: Game, before: TrackedGame) -> None:
+        tracked = self.tracked
+        shared = game.sheet.shared_with(tracked.moves)
+        if shared == len(tracked.moves) == game.plies:
+            if tracked.doubts != before.doubts:
+                game.sheet.write_doubts(tracked.doubts, incomplete=False)
+                self._conclude(game, self._ending_of(game) or UNKNOWN)
+        elif tracked.stage is Stage.PLAYING and tracked.settled > shared:
+            game.reopen()
+            game.replace_ending(tracked.moves, self.now)
+            self._stand(game, shared)
+            self._follow_play(game, tracked)
+
+    def _write(self, game: Game, before: TrackedGame) -> None:
+        tracked = self.tracked
+        if tracked.moves and tracked.white_end:
+            game.seat_white(tracked.white_end, keep_seats=self.next.white_by_seat)
+        game.follow(before, tracked, self.now)
+
+    def _run_clock_after(self, game: Game, plies_before: int) -> None:
+        phase, mover = self.phase, OTHER_END[game.end_to_move]
+        switches = self.next.options.switch_on_move or mover in self.stuck_buttons
+        has_moved = game.plies > plies_before
+        if isinstance(phase, Paused):
+            is_older = has_moved and self.handling.changed_at <= phase.since  # than the pause
+            if is_older:
+                game.hand_clock_over()
+            if is_older or game.plies < phase.plies:
+                self._enter(replace(phase, plies=game.plies))
+            elif switches and has_moved and game.plies >= phase.plies + 2:
+                self.resume()
+        elif has_moved and switches:
+            game.switch_for(mover, self.now)
+        if has_moved and self.handling.was_touched:
+            game.note_move(is_play=not self.tracked.leaving)
+
+    def _ending_of(self, game: Game) -> Ending | None:
+        """With no result, if a reading that fits as well would have ended otherwise."""
+        board = game.sheet.board
+        ending = rules.proved_ending(board)
+        if ending and rules.rests_on_a_guess(board, ending, game.record.doubts):
+            return UNKNOWN
+        return ending
+
+    def _goes_on(self, game: Game, *, pressed: bool = False) -> bool:
+        """Whether a game that was stopped has had a move and its reply since."""
+        tracked = self.tracked
+        if tracked.stage is not Stage.PLAYING or tracked.leaving:
             return False
-        self._proved = False
-        game.write_moves(moves, self.now)
-        game.clock = clock_after(game.record, shared)
-        if game.clock:
-            game.clock = game.clock.handed_to(game.end_to_move)
-        return True
+        needed = 1 if pressed and game.record.adjourned else 2
+        is_continued = game.sheet.shared_with(tracked.moves) == game.plies
+        return is_continued and tracked.settled >= game.plies + needed
 
-    def _may_be_packing_up(self) -> bool:
-        since = self.reading.disturbed_since
-        assert self.game
-        return since is not None and (self.game.pressed_at or 0) < since
+    def _go_on(self, game: Game) -> None:
+        game.reopen()
+        self._stand(game)
+        self._follow_play(game, self.tracked)
+        self.save()
 
-    def _file_flag(self, *, guess: bool = False) -> None:
-        game, flag = self.game, self._flag
-        assert game and flag
+    def _track_afresh(self, faults: Faults) -> None:
+        """From the switches as they are now, as after a restart."""
+        phase = self.phase
+        if isinstance(phase, Proved):
+            self._take_off_board()
+        elif isinstance(phase, Left):
+            self._enter(Stopped(phase.game, phase.game.was_pressed))
+        game = self.game
+        if game and game.plies and not isinstance(phase, Rebuilding):
+            record, sheet = game.record, game.sheet
+            self._tracker = Tracker.resumed(
+                record.setup, self.now, self.closed, faults, white_end=record.white_end,
+                moves=sheet.board.move_stack, doubts=sheet.read_doubts(),
+                incomplete=record.incomplete,
+            )  # fmt: skip
+        else:
+            self._tracker = Tracker(self.setup, self.now, self.closed, faults)
+        self.tracked = self._tracker.game
+        self._follow(again=True)
+
+    def _track_next_game(self) -> None:
+        self._tracker = self._tracker.next_game(self.setup, self.now)
+        self.tracked = self._tracker.game
+
+    # Beginning and resuming.
+
+    def _enter(self, phase: Phase) -> None:
+        self.phase = phases.checked(self.phase, phase)
+        self.game = None if isinstance(phase, Arranging) else phase.game
+
+    def _stand(self, game: Game, plies: int | None = None) -> None:
+        """In play, and waiting for a player to start the clock, if there is one."""
+        plies = game.plies if plies is None else plies
+        self._enter(Paused(game, self.now, plies) if game.clock else Playing(game))
+
+    def _restore(self, record: GameRecord, clock: Clock | None) -> None:
+        game = Game(record, clock, tapped=not record.plies)
+        if record.is_undecided:
+            self._enter(Stopped(game, needs_presses=game.was_pressed))
+        elif record.over:
+            self._take_off_board()
+        elif clock and clock.running:  # a new trace begins
+            self._enter(Playing(game))
+        else:
+            self._stand(game)
+
+    def _new_game(self, white_end: End, *, tapped: bool) -> Game:
+        record = self.next.record(self.book.marks.next_game, self.book.match, white_end)
+        return Game(record, clock_after(record, 0), tapped=tapped)
+
+    def _start_by_tap(self, end: End) -> None:
+        black_begins = self.setup.plies_before % 2
+        white_end = self.tracked.white_end or (end if black_begins else OTHER_END[end])
+        game = self._new_game(white_end, tapped=True)
+        if game.clock and self.is_set_up:
+            self._start(game)
+
+    def _start_by_move(self, white_end: End) -> None:
+        game = self._new_game(white_end, tapped=False)
+        if self.handling.was_touched:
+            self._start(game)
+        else:  # it was begun while the daemon was down
+            self.book.put_on_board(game.record)
+            self._stand(game)
+
+    def _start(self, game: Game) -> None:
+        game.run_clock_for(game.end_to_move, self.now)
+        self.book.put_on_board(game.record)
+        self._enter(Playing(game))
+
+    def _reopen(self, record: GameRecord) -> Game:
+        game = Game(record, record.final_clock or clock_after(record, len(record.plies)))
+        game.reopen()
+        self.book.resume_match(record.match)
+        self.book.put_on_board(game.record)
+        return game
+
+    def _rebuild(self, phase: Rebuilding) -> None:
+        game, faults = phase.game, self.tracked.faults
+        occupied, likelier = game.sheet.board.occupied, game.record.white_end
+        misplaced = phase.misplaced & self.closed & ~faults.squares
+        white_end = rebuilding.end_that_fits(occupied, self.closed, faults.squares, likelier)
+        if white_end is None or (misplaced and white_end == likelier):
+            self._enter(Rebuilding(game, misplaced))
+            return
+        game.seat_white(white_end, keep_seats=False)
+        self._stand(game)
+        self._track_afresh(faults)
+
+    def _resume_rebuilt(self) -> None:
+        assert self._rebuilds.found
+        id, white_end = self._rebuilds.found
+        self._rebuilds.dismiss()
+        other = self.game if self.book.marks.live != id else None
+        is_unfinished = any(game.id == id for game in self.book.unfinished)
+        if not is_unfinished or (other and self._is_being_played(other)):
+            return
+        if other and _may_be_a_rebuild(other):
+            self.drop()
+        self.clear_the_board()
+        game = self._reopen(self.book.game(id))
+        game.seat_white(white_end, keep_seats=False)
+        self._stand(game)
+        self._track_afresh(self.tracked.faults)
+
+    def _is_being_played(self, game: Game) -> bool:
+        """Whether this game, and not a rebuild, accounts for where the pieces stand."""
+        occupied = rebuilding.as_wired(game.sheet.board.occupied, game.record.white_end)
+        wrong = (occupied ^ self.closed) & ~self.tracked.faults.squares
+        is_near = wrong.bit_count() <= 2 and not wrong & self.closed
+        return is_near or (game.was_pressed and self.in_play is game)
+
+    # The flag.
+
+    def _drop_flag(self) -> None:
+        game = self.game
+        assert game and game.clock
+        if not game.plies:
+            self.drop()
+            return
+        is_timed = game.was_pressed or self.next.options.switch_on_move
+        is_attended = self.now - self.handling.touched_at < UNATTENDED
+        is_proof = is_timed and is_attended and not self.tracked.leaving
+        plies = game.plies
+        if self.tracked.guessed:  # the piece may be in the hand
+            is_proof = is_proof and not rules.proved_ending(game.sheet.board)
+            plies -= game.clock.turn != game.end_to_move
+        self._enter(FlagFallen(game, self.now, plies, game.clock, is_proof))
+        game.stop_clock(self.now)
+
+    def _judge_flag(self) -> None:
+        flag = self.phase
+        if not isinstance(flag, FlagFallen):
+            return
+        game = flag.game
         self._close(game)
-        if not guess:  # a move that landed after the flag came too late
-            game.write_moves(game.moves[: flag.plies], self.now)
-        on_time = rules.flag_ending(game.board, flag.end == game.record.white_end)
-        ending = rules.proved_ending(game.board) or (UNKNOWN if guess else on_time)
-        self._conclude(game, ending, flag.time)
+        if not flag.is_proof:
+            self._stop(game, flag.time, needs_presses=game.was_pressed)
+            return
+        game.write_moves(game.sheet.board.move_stack[: flag.plies], self.now)
+        on_time = rules.flag_ending(game.sheet.board, flag.clock.turn == game.record.white_end)
+        self._conclude(game, (game.plies and self._ending_of(game)) or on_time, flag.time)
         self._retire()
 
-    def _close(self, game: Game) -> None:
-        self.tracker.close(self.now)
-        self.reading = self.tracker.game
-        if not self._proved:
-            if self.reading.moves and self.reading.white_end:
-                game.seat_white(self.reading.white_end, keep_seats=self.white_by_seat)
-            game.follow(self.reading, self.now)
+    # Ending.
 
-    def _conclude(self, game: Game, ending: Ending, as_of: Seconds) -> None:
-        self._flag = None
-        game.stop_clock(as_of)
+    def _close(self, game: Game) -> None:
+        """Takes the tracker's last word on the game."""
+        self._tracker.close(self.now)
+        before, self.tracked = self.tracked, self._tracker.game
+        if isinstance(self.phase, Stopped):
+            game.sheet.keep_moves_beside(self.tracked.moves, self.now)
+            game.sheet.tidy_side_lines()
+        elif not isinstance(self.phase, Proved | Rebuilding):
+            self._write(game, before)
+
+    def _stop(self, game: Game, as_of: Seconds, *, needs_presses: bool) -> None:
+        """With no result. The board is still watched, in case play goes on."""
+        self._conclude(game, UNKNOWN, as_of)
+        self._enter(Stopped(game, needs_presses))
+        if game.plies:
+            self._track_afresh(self.tracked.faults)
+        else:
+            self._retire()
+
+    def _conclude(self, game: Game, ending: Ending, as_of: Seconds | None = None) -> None:
         if (True, *ending) != (game.record.over, game.record.result, game.record.reason):
-            game.change(over=True, result=ending.result, reason=ending.reason)
-            self.ended_at = self.now
+            self.ended_at = self.asked_at = self.now
+        game.conclude(ending, self.now if as_of is None else as_of)
         self.save()
-        if ending.result == "*":
-            self.book.ask_about(game.record.id)
+        self.book.ask_about(game.record.id)
 
     def _retire(self) -> None:
-        self._detach()
-        self._use(self.tracker.next_game(self.next_setup, self.now))
-        self.follow(again=True)
-
-    def _detach(self) -> None:
+        self.save()
         if self.game:
-            self.book.mark(live=None, last=self.game.record.id)
-            self.white_by_seat = False
-            self.seed += 1
-        self.game, self._flag, self._proved = None, None, False
+            self._take_off_board()
+        self._track_next_game()
+        self._follow(again=True)
+
+    def _take_off_board(self) -> None:
+        if self.game:
+            self._enter(Arranging())
+        self.book.take_off_board()
+        self.next.move_on()
+
+
+def _may_be_a_rebuild(game: Game) -> bool:
+    record = game.record
+    is_slight = not game.was_pressed and game.plies <= LONGEST_REBUILD_READ_AS_MOVES
+    return is_slight and record.result == "*" and not record.adjourned

@@ -3,33 +3,51 @@
 Older games live in storage only, so the cost of a match does not grow with its length.
 """
 
+from typing import TypeAlias
+
 from msgspec.structs import replace
 
+from boardctl.core.roster import Roster
 from boardctl.core.state import Bookmarks, State
-from boardctl.errors import BoardctlError
+from boardctl.errors import NotFoundError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
-from boardctl.model.seats import UNNAMED
+from boardctl.model.seats import Player
 
 RECENT_MATCHES = 8
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about
+MAX_ADJOURNED = 8  # earlier ones can still be played on by their id
+
+Records: TypeAlias = tuple[dict[int, GameRecord], dict[int, Match]]
 
 
 class Scorebook:
     def __init__(self, state: State) -> None:
-        self._matches = {match.id: match for match in state.matches}
-        self._recent = [match.id for match in state.matches]
+        # Replaced and never altered, so that a holder of `records` can see what has changed.
         self._games = {game.id: game for game in state.games}
+        self._matches = {match.id: match for match in state.matches}
+        self._recent = [match.id for match in state.matches][:RECENT_MATCHES]
+        self._roster = Roster(state.players, state.bookmarks.next_player)
         self.marks: Bookmarks = state.bookmarks
-        self._changed: dict[tuple[type, int], GameRecord | Match] = {}
+
+    @property
+    def records(self) -> Records:
+        return self._games, self._matches
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self._roster.players
 
     @property
     def match(self) -> Match:
+        """The one that the next game belongs to."""
         return self._matches[self._recent[0]]
 
     @property
     def matches(self) -> tuple[Match, ...]:
-        return tuple(self._matches[id] for id in self._recent)
+        """The current one, the recent ones, and those of the games in hand."""
+        ids = dict.fromkeys((*self._recent, *(game.match for game in self.games)))
+        return tuple(self._matches[id] for id in ids)
 
     @property
     def games(self) -> tuple[GameRecord, ...]:
@@ -40,79 +58,165 @@ class Scorebook:
         return None if self.marks.last is None else self._games[self.marks.last]
 
     @property
+    def decided(self) -> GameRecord | None:
+        """The game that an undo is about."""
+        return self.last if self.marks.decided is None else self._games[self.marks.decided]
+
+    @property
     def question(self) -> GameRecord | None:
         """The latest game that nobody has given a result for."""
         return self._games[self.marks.unanswered[-1]] if self.marks.unanswered else None
 
     @property
-    def has_changes(self) -> bool:
-        return bool(self._changed)
+    def unfinished(self) -> list[GameRecord]:
+        """Those that were adjourned or are still asked about, latest first."""
+        ids = sorted({*self.marks.adjourned, *self.marks.unanswered}, reverse=True)
+        return [self._games[id] for id in ids if self._games[id].plies]
 
     def game(self, id: int) -> GameRecord:
         if id not in self._games:
-            raise BoardctlError(f"there is no game {id}")
+            raise NotFoundError(f"there is no game {id}")
         return self._games[id]
 
     def match_of(self, game: GameRecord) -> Match:
         return self._matches[game.match]
 
-    def mark(self, **bookmarks: object) -> None:
-        self.marks = replace(self.marks, **bookmarks)
+    def match_numbered(self, id: int) -> Match:
+        if id not in self._matches:
+            raise NotFoundError(f"there is no match {id}")
+        return self._matches[id]
 
     def recall(self, match: Match, game: GameRecord | None) -> None:
-        self._matches.setdefault(match.id, match)
+        self._matches = {match.id: match} | self._matches
         if game:
-            self._games.setdefault(game.id, game)
+            self._games = {game.id: game} | self._games
+
+    def forget_stored(self) -> None:
+        """Lets go of the games and matches that are no longer in hand."""
+        if len(self._games) > len(self.marks.in_hand) or len(self._matches) > len(self._recent):
+            self._matches = {match.id: match for match in self.matches}
+            self._games = {game.id: game for game in self.games}
+
+    # Games.
 
     def put(self, game: GameRecord) -> None:
-        """Files a new or changed game, and keeps its match's tally and alternation true."""
+        """Files a new or changed game, and keeps its match's tally and the bookmarks true."""
         old = self._games.get(game.id)
-        self._games[game.id] = self._changed[GameRecord, game.id] = game
+        if old is game:
+            return
+        self._games = self._games | {game.id: game}
+        if old is None or _standing(old) != _standing(game):
+            self._count(old, game)
+            self._mark_standing(old, game)
+
+    def put_on_board(self, game: GameRecord) -> None:
+        """Questions about another match's games are for other people, and are dropped."""
+        marks = self.marks
+        self._mark(
+            live=game.id,
+            last=None if marks.last == game.id else marks.last,
+            next_game=max(marks.next_game, game.id + 1),
+            unanswered=tuple(id for id in marks.unanswered if self._games[id].match == game.match),
+        )
+        self.put(game)
+
+    def take_off_board(self) -> None:
+        self._mark(live=None, last=self.marks.live)
+
+    def drop(self, game: GameRecord) -> None:
+        """Takes off the board what was never a game. With no move, its id is used again."""
+        marks = self.marks
+        self.put(game.changed(discarded=True, over=bool(game.plies)))
+        is_reused = not game.plies and game.id + 1 == marks.next_game
+        decided = None if marks.decided == game.id else marks.decided
+        self._mark(live=None, decided=decided, next_game=marks.next_game - is_reused)
+
+    def ask_about(self, id: int) -> None:
+        game = self._games[id]
+        if game.is_undecided and not game.adjourned:
+            self._mark(unanswered=tuple(sorted({*self.marks.unanswered, id}))[-MAX_UNANSWERED:])
+
+    # Matches.
+
+    def change_match(self, id: int, **fields: object) -> None:
+        self._put_match(replace(self._matches[id], **fields))
+
+    def keep_colours(self, keep: bool) -> None:
+        """From the latest game on."""
+        match = self.match
+        live = self.marks.live and self._games[self.marks.live]
+        is_between = match.rounds and not (live and not live.over and live.match == match.id)
+        flips = is_between and keep != match.keep_colours
+        next_white = 1 - match.next_white if flips else match.next_white
+        self.change_match(match.id, keep_colours=keep, names_swapped=False, next_white=next_white)
+
+    def name_players(self, id: int, names: tuple[str, str], *, same_people: bool) -> None:
+        seats = tuple(
+            self._roster.reseat(seat, name, same_person=same_people)
+            for seat, name in zip(self._matches[id].seats, names, strict=True)
+        )
+        self._mark(next_player=self._roster.next_id)
+        self.change_match(id, players=names, seats=seats)
+
+    def has_games(self, match: Match) -> bool:
+        live = self.marks.live
+        return bool(match.tally.games) or (live is not None and self._games[live].match == match.id)
+
+    def start_match(self, players: tuple[str, str]) -> None:
+        """A match with no game yet is reused, so that empty ones do not pile up."""
+        has_any = self.has_games(self.match) or any(g.match == self.match.id for g in self.games)
+        match = (
+            Match(self.marks.next_match)
+            if has_any
+            else Match(self.match.id, seats=self.match.seats)
+        )
+        self._mark(next_match=self.marks.next_match + has_any)
+        self._put_match(match)
+        self.name_players(match.id, players, same_people=False)
+        self.resume_match(match.id)
+
+    def resume_match(self, id: int) -> None:
+        if id != self.match.id:
+            self._mark(last=None, decided=None, unanswered=())
+            others = [each for each in self._recent if each != id]
+            self._recent = [id, *others][:RECENT_MATCHES]
+
+    def _count(self, old: GameRecord | None, game: GameRecord) -> None:
         match = self.match_of(game)
         tally = (match.tally.counting(old, -1) if old else match.tally).counting(game, +1)
         match = replace(match, tally=tally)
         same_place = old and (old.counts, old.white) == (game.counts, game.white)
         if game.round >= match.rounds and not same_place:
-            next_white = 1 - game.white if game.counts else game.white
+            next_white = 1 - game.white if game.counts and not match.keep_colours else game.white
             match = replace(match, rounds=game.round - (not game.counts), next_white=next_white)
-        self.put_match(match)
-        if not game.counts or game.result != "*":
-            self._stop_asking(game.id)
+        self._put_match(match)
 
-    def put_match(self, match: Match) -> None:
+    def _mark_standing(self, old: GameRecord | None, game: GameRecord) -> None:
+        marks = self.marks
+        adjourned = tuple(id for id in marks.adjourned if id != game.id)
+        if game.is_undecided and game.adjourned:
+            adjourned = (*adjourned, game.id)[-MAX_ADJOURNED:]
+        self._mark(adjourned=adjourned)
+        if not game.is_undecided or game.adjourned:
+            self._mark(unanswered=tuple(id for id in marks.unanswered if id != game.id))
+        is_news = old is None or (old.result, old.discarded) != (game.result, game.discarded)
+        if is_news and (game.result != "*" or game.discarded):
+            self._mark(decided=game.id)
+
+    def _put_match(self, match: Match) -> None:
         if self._matches.get(match.id) != match:
-            self._matches[match.id] = self._changed[Match, match.id] = match
+            self._matches = self._matches | {match.id: match}
 
-    def ask_about(self, id: int) -> None:
-        self.mark(unanswered=tuple(sorted({*self.marks.unanswered, id}))[-MAX_UNANSWERED:])
+    def _mark(self, **bookmarks: object) -> None:
+        self.marks = replace(self.marks, **bookmarks)
 
-    def start_match(self, players: tuple[str, str] = UNNAMED) -> None:
-        """A match with no game yet is reused, so that empty ones do not pile up."""
-        if self.match.tally.games:
-            match = Match(self.marks.next_match, players)
-            self.mark(next_match=match.id + 1)
-        else:
-            match = Match(self.match.id, players)
-        self.put_match(match)
-        self.resume_match(match.id)
 
-    def resume_match(self, id: int) -> None:
-        if id not in self._matches:
-            raise BoardctlError(f"there is no match {id}")
-        if id != self.match.id:
-            self.mark(last=None, unanswered=())
-            others = [each for each in self._recent if each != id]
-            self._recent = [id, *others][:RECENT_MATCHES]
+def changes(before: Records, after: Records) -> list[GameRecord | Match]:
+    games = [game for id, game in after[0].items() if before[0].get(id) is not game]
+    matches = [match for id, match in after[1].items() if before[1].get(id) is not match]
+    return [*games, *matches]
 
-    def take_changes(self) -> list[GameRecord | Match]:
-        """What has to be stored since the last call. Games no longer in hand are let go."""
-        if not self._changed:
-            return []
-        changes, self._changed = list(self._changed.values()), {}
-        self._games = {game.id: game for game in self.games}
-        self._matches = {match.id: match for match in self.matches}
-        return changes
 
-    def _stop_asking(self, id: int) -> None:
-        if id in self.marks.unanswered:
-            self.mark(unanswered=tuple(each for each in self.marks.unanswered if each != id))
+def _standing(game: GameRecord) -> object:
+    """All of a game that the table and the bookmarks depend on."""
+    return game.over, game.result, game.white, game.discarded, game.adjourned

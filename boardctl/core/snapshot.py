@@ -3,19 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from boardctl.core.commands import Overlay
 from boardctl.core.state import Options
 from boardctl.model.clock import Clock
-from boardctl.model.events import End, Seconds, Squares
+from boardctl.model.events import End, Squares
 from boardctl.model.game import GameRecord, Reason
 from boardctl.model.match import Match
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Faults
 
-Panel: TypeAlias = Literal["table", "doctor", "pairing", "off"]
-"""A screen that is opened from the menu and stays until it is left."""
-
-Screen: TypeAlias = Literal["setup", "ready", "playing", "asking", "result", "menu"] | Panel
+Screen: TypeAlias = Literal["setup", "ready", "playing", "asking", "result"] | Overlay
 Light: TypeAlias = Literal["on", "dim", "blank"]
 
 
@@ -24,12 +22,13 @@ class MenuView:
     title: str
     labels: tuple[str, ...]
     cursor: int
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Alarm:
-    kind: Literal["low", "flag"]
-    time: Seconds
+class PieceToPlace:
+    name: str  # such as "White knight f3"
+    square: Squares  # as wired
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +36,11 @@ class Snapshot:
     screen: Screen
     options: Options
     presets: tuple[str, ...]
-    match: Match
+    match: Match  # of the game or the question on show, or else `next_match`
+    next_match: Match  # of the next game
     earlier_matches: tuple[Match, ...]
     setup: Setup  # of the game in play, or else of the next
-    seats: tuple[SeatIndex, SeatIndex]  # who is at button a and at button b
+    seats: tuple[SeatIndex, SeatIndex]  # whose are button a and button b
     playing: bool
     game: GameRecord | None  # the one in play, or else the last
     question: GameRecord | None  # the one that "Who won?" is about
@@ -58,7 +58,11 @@ class Snapshot:
     actions: tuple[str, ...] = ()  # the `do` of each command that is allowed now
     menu: MenuView | None = None
     light: Light = "on"
-    alarm: Alarm | None = None
+    guessed: bool = False  # the last move was not seen to land
+    place: PieceToPlace | None = None  # while an unfinished game is being rebuilt
+    unfinished: tuple[tuple[GameRecord, Match], ...] = ()  # that can be played on, latest first
+    undoable: GameRecord | None = None  # the game that an undo is about
+    tap_may_start: bool = False  # the tap that named the winner may have been for the clock
 
     def name_at(self, end: End) -> str:
         return self.match.players[self.seats[end == "b"]]

@@ -9,7 +9,7 @@ from boardctl.model.events import ENDS, Squares
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.seats import Player
-from boardctl.model.setup import StartNumber, Variant
+from boardctl.model.setup import Setup, StartNumber, Variant
 from boardctl.model.time_control import NO_CLOCK, allowances
 from boardctl.tracking.view import Faults
 
@@ -21,6 +21,7 @@ class Options(Struct, frozen=True):
     own_controls: tuple[str, ...] = ()
     variant: Variant = "standard"
     position: StartNumber | None = None  # Chess960; None draws one for each game
+    fen: str | None = None  # in place of the variant's own start
     switch_on_move: bool = False
     sound: bool = True
     turned: bool = False  # the screen is read from its other side
@@ -36,10 +37,13 @@ class Bookmarks(Struct, frozen=True):
     next_game: int = 1
     next_match: int = 2
     next_player: int = 1
+    adjourned: tuple[int, ...] = ()
+    decided: int | None = None  # the latest to be given a result or discarded, for an undo
 
     @property
     def in_hand(self) -> list[int]:
-        return sorted({id for id in (self.live, self.last, *self.unanswered) if id is not None})
+        ids = (self.live, self.last, self.decided, *self.unanswered, *self.adjourned)
+        return sorted({id for id in ids if id is not None})
 
 
 class State(Struct, frozen=True, omit_defaults=True):
@@ -57,6 +61,8 @@ class State(Struct, frozen=True, omit_defaults=True):
     closed: Squares | None = None  # None until the first scan
     date: str | None = None
     presets: tuple[str, ...] = ()  # from the settings file
+    # In a trace: what the menu did is written down, so taps in the menu are not acted on again.
+    records_choices: bool = False
 
     def check(self) -> None:
         """For a state from outside: raises ValueError unless the core can start from it."""
@@ -66,6 +72,8 @@ class State(Struct, frozen=True, omit_defaults=True):
             raise ValueError("a match in hand is missing")
         try:
             allowances(self.options.time_control)
+            if self.options.fen is not None:
+                Setup.from_fen(self.options.variant, self.options.fen)
             for game in self.games:
                 allowances(game.time_control)
                 amend.check(game)

@@ -2,7 +2,7 @@
 
 from boardctl.model import amend
 from boardctl.model.events import Seconds
-from boardctl.model.game import GameRecord
+from boardctl.model.game import GameRecord, SideLine
 from boardctl.model.match import Match
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import Allowance, allowance_of
@@ -35,7 +35,7 @@ def _tags(game: GameRecord, match: Match) -> dict[str, str]:
     }
     if game.setup.variant != "standard":
         tags["Variant"] = VARIANT_NAMES[game.setup.variant]
-    if game.setup.variant == "chess960":
+    if game.setup.variant == "chess960" or game.setup.fen:
         tags |= {"SetUp": "1", "FEN": game.setup.board().fen()}
     for_white = _time_tags(allowance_of(game.time_control, game.white))
     for_black = _time_tags(allowance_of(game.time_control, 1 - game.white))
@@ -65,21 +65,41 @@ def _time_tags(allowance: Allowance | None) -> dict[str, str]:
 def _movetext(game: GameRecord) -> list[str]:
     """The words, between which a line may break."""
     notes = {doubt.ply: _doubt_note(game, doubt.ply) for doubt in game.doubts}
+    variations: dict[int, list[SideLine]] = {}
+    for line in game.side_lines:
+        variations.setdefault(min(line.ply, len(game.plies)), []).append(line)
     words: list[str] = []
-    for index, ply in enumerate(game.plies):
-        if index % 2 == 0:
-            words.append(f"{index // 2 + 1}. {ply.san}")
-        else:
-            words.append(f"{index // 2 + 1}... {ply.san}" if words[-1][-1] == "}" else ply.san)
-        comment = notes[index + 1].split() if index + 1 in notes else []
+    before, needs_number = game.setup.plies_before, True
+    for number, ply in enumerate(game.plies, 1):
+        is_whites = (before + number) % 2
+        words.append(
+            f"{game.move_number(number)} {ply.san}" if is_whites or needs_number else ply.san
+        )
+        comment = notes[number].split() if number in notes else []
         if ply.clock is not None:
             comment.append(f"[%clk {_clk(ply.clock)}]")
         if comment:
             comment[0] = "{ " + comment[0]
             comment[-1] += " }"
             words += comment
+        needs_number = bool(comment)
+        if number in variations:
+            words += (word for line in variations[number] for word in _variation(game, line))
+            needs_number = True
     if game.incomplete:
         words += _INCOMPLETE.split()
+    return words
+
+
+def _variation(game: GameRecord, line: SideLine) -> list[str]:
+    """PGN has none that adds to the last move, so such a line begins by repeating it."""
+    first = min(line.ply, len(game.plies))
+    words = []
+    for number, ply in enumerate((*game.plies[first - 1 : line.ply - 1], *line.plies), first):
+        has_number = number == first or (game.setup.plies_before + number) % 2
+        words.append(f"{game.move_number(number)} {ply.san}" if has_number else ply.san)
+    words[0] = f"({words[0]}"
+    words[-1] += ")"
     return words
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import chess
 from msgspec.structs import replace
 
-from boardctl.errors import BoardctlError
+from boardctl.errors import RefusedError
 from boardctl.model import rules
-from boardctl.model.game import GameRecord, Ply
+from boardctl.model.game import DoubtRecord, GameRecord, Ply, SideLine
+from boardctl.model.time_control import with_odds_exchanged
 
+MAX_SIDE_LINES = 100
 _PROMOTIONS = "qrbn"
 
 
@@ -47,13 +49,25 @@ def check(game: GameRecord) -> None:
 
 
 def doubt_choices(game: GameRecord, ply: int) -> list[Choice]:
-    """The move as recorded, and then each other reading."""
-    lines = [line for doubt in game.doubts if doubt.ply == ply for line in doubt.alternatives]
-    return _choices(game, ply, [(game.plies[ply - 1].uci,), *lines])
+    """The move as recorded, and then each other reading, whether or not one has been chosen."""
+    doubts = (doubt for doubt in (*game.doubts, *game.settled_doubts) if doubt.ply == ply)
+    lines = [line for doubt in doubts for line in doubt.alternatives]
+    others = [line for line in lines if line != _line_at(game, ply, len(line))]
+    return _choices(game, ply, [_line_at(game, ply, 1), *others])
 
 
 def open_doubts(game: GameRecord) -> list[int]:
     return [doubt.ply for doubt in game.doubts if doubt.alternatives]
+
+
+def settled_doubts(game: GameRecord) -> list[int]:
+    """The plies for which a reading was chosen, and another still could be."""
+    plies = (doubt.ply for doubt in game.settled_doubts if doubt.ply <= len(game.plies))
+    return [ply for ply in plies if doubt_choices(game, ply)[1:]]
+
+
+def side_line_label(game: GameRecord, line: SideLine) -> str:
+    return game.move_number(line.ply) + " ".join(ply.san for ply in line.plies)
 
 
 def promotions(game: GameRecord) -> list[int]:
@@ -67,30 +81,106 @@ def promotion_choices(game: GameRecord, ply: int) -> list[Choice]:
 
 def amended(game: GameRecord, ply: int, line: Sequence[str]) -> GameRecord:
     """The game with `line` in place of the moves from `ply`, and any proved ending judged anew."""
-    if not 1 <= ply <= len(game.plies):
-        raise BoardctlError(f"game {game.id} has no ply {ply}")
+    last = ply + len(line) - 1
+    if ply < 1 or last > len(game.plies):
+        raise RefusedError(f"game {game.id} has no ply {last}")
     board = board_after(game, ply - 1)
-    later = game.plies[ply - 1 :]
     plies = list(game.plies[: ply - 1])
-    for index, uci in enumerate([*line, *(old.uci for old in later[len(line) :])]):
+    for index, old in enumerate(game.plies[ply - 1 :]):
+        uci = line[index] if index < len(line) else old.uci
         move = _legal(board, uci)
         if move is None:
-            raise BoardctlError(f"with that change, {uci} at ply {ply + index} is not legal")
-        old = later[min(index, len(later) - 1)]
-        plies.append(Ply(move.uci(), board.san_and_push(move), old.shown_at, old.clock))
-    game = replace(game, plies=tuple(plies))
+            raise RefusedError(f"with that change, {uci[:8]} at ply {ply + index} is not legal")
+        plies.append(replace(old, uci=move.uci(), san=board.san_and_push(move)))
+    settled = {doubt.ply: doubt for doubt in game.settled_doubts}
+    for doubt in game.doubts:
+        if doubt.alternatives and ply <= doubt.ply <= last:
+            before = _line_at(game, doubt.ply, last - doubt.ply + 1)
+            settled[doubt.ply] = DoubtRecord(doubt.ply, (before, *doubt.alternatives))
+    still_open = [d for d in game.doubts if not (d.alternatives and ply <= d.ply <= last)]
+    game = game.changed(plies=tuple(plies), settled_doubts=tuple(settled.values()))
     doubts = tuple(
         replace(doubt, alternatives=tuple(c.line for c in doubt_choices(game, doubt.ply)[1:]))
         if doubt.alternatives
         else doubt
-        for doubt in game.doubts
-        if not (ply <= doubt.ply < ply + len(line) and doubt.alternatives)
+        for doubt in still_open
     )
-    game = replace(game, doubts=doubts)
-    if game.over and (game.reason is None or game.reason in rules.PROVED_BY_MOVES):
-        result, reason = rules.proved_ending(board) or rules.UNKNOWN
-        game = replace(game, result=result, reason=reason)
-    return game
+    return _judged_anew(with_legal_side_lines(game.changed(doubts=doubts)), board)
+
+
+def with_side_line(game: GameRecord, new: SideLine) -> GameRecord:
+    """Keeps moves that have left the game, and with them the lines that branched from those."""
+    lines = [
+        SideLine(new.ply, new.plies[: line.ply - new.ply] + line.plies)
+        if line.ply > new.ply
+        else line
+        for line in game.side_lines
+    ]
+    if not any(_holds(line, new) for line in lines):
+        lines = [*(line for line in lines if not _holds(new, line)), new]
+    return game.changed(side_lines=tuple(lines[-MAX_SIDE_LINES:]))
+
+
+def with_legal_side_lines(game: GameRecord) -> GameRecord:
+    """Each line from where it leaves the game, and for as far as it is legal."""
+    lines = []
+    for line in game.side_lines:
+        if line.ply > len(game.plies) + 1:
+            continue
+        board, first = board_after(game, line.ply - 1), line.ply
+        plies: list[Ply] = []
+        for ply in line.plies:
+            if (move := _legal(board, ply.uci)) is None:
+                break
+            san = board.san_and_push(move)
+            if not plies and _line_at(game, first, 1) == (ply.uci,):
+                first += 1
+            else:
+                plies.append(replace(ply, san=san))
+        if plies:
+            lines.append(SideLine(first, tuple(plies)))
+    return game.changed(side_lines=tuple(lines))
+
+
+def with_line_adopted(game: GameRecord, number: int) -> GameRecord:
+    """The side line with this number, from 1, becomes the game, whose own moves are kept."""
+    if not 1 <= number <= len(game.side_lines):
+        raise RefusedError(f"game {game.id} has no other line {number}")
+    line, kept = game.side_lines[number - 1], game.side_lines[number - 1].ply - 1
+    game = game.changed(side_lines=tuple(each for each in game.side_lines if each is not line))
+    if game.plies[kept:]:
+        game = with_side_line(game, SideLine(line.ply, game.plies[kept:]))
+    game = game.changed(
+        plies=game.plies[:kept] + line.plies,
+        doubts=tuple(doubt for doubt in game.doubts if doubt.last_ply <= kept),
+        settled_doubts=tuple(doubt for doubt in game.settled_doubts if doubt.last_ply <= kept),
+        incomplete=False,
+        final_clock=None,
+    )
+    return _judged_anew(with_legal_side_lines(game), board_after(game))
+
+
+def with_names_swapped(game: GameRecord) -> GameRecord:
+    """Each colour keeps the time that it was played with."""
+    return game.changed(white=1 - game.white, time_control=with_odds_exchanged(game.time_control))
+
+
+def _judged_anew(game: GameRecord, board: chess.Board) -> GameRecord:
+    if not game.over or not (game.reason is None or game.reason in rules.PROVED_BY_MOVES):
+        return game
+    ending = rules.proved_ending(board)
+    if ending is None or rules.rests_on_a_doubt(board, ending, game.doubts):
+        ending = rules.UNKNOWN
+    return game.changed(result=ending.result, reason=ending.reason)
+
+
+def _line_at(game: GameRecord, ply: int, length: int) -> tuple[str, ...]:
+    return tuple(each.uci for each in game.plies[ply - 1 : ply - 1 + length])
+
+
+def _holds(line: SideLine, part: SideLine) -> bool:
+    moves = [ply.uci for ply in line.plies[: len(part.plies)]]
+    return line.ply == part.ply and moves == [ply.uci for ply in part.plies]
 
 
 def _choices(game: GameRecord, ply: int, lines: list[tuple[str, ...]]) -> list[Choice]:

@@ -39,11 +39,12 @@ class Face(Struct, frozen=True):
         return max(0.0, self.left - max(0.0, used - self.delay))
 
     def moved(self, used: Seconds, moves: int) -> "Face":
+        """After a press, with this many moves made: periods go by those, and not by presses."""
         period, granted_before = self.allowance.after(self.moves)
         next_period, granted = self.allowance.after(moves)
         refund = min(used, period.bonus) if period.kind == "b" else 0
         left = self.left_after(used) + refund + granted - granted_before + next_period.increment
-        return Face(self.control, round(left, 3), moves)
+        return Face(self.control, round(max(left, 0.001), 3), moves)
 
 
 class Clock(Struct, frozen=True):
@@ -86,13 +87,18 @@ class Clock(Struct, frozen=True):
     def started(self, now: Seconds) -> "Clock":
         return self if self.running else replace(self, since=now)
 
-    def switched(self, now: Seconds, moves_seen: int = 0) -> "Clock":
-        """Ends the turn. `moves_seen` on the board makes up for presses that were forgotten."""
-        face = self.face(self.turn)
-        moved = self.with_face(
-            self.turn, face.moved(self.used(now), max(face.moves + 1, moves_seen))
-        )
+    @property
+    def has_flagged(self) -> bool:
+        return not self.running and not self.left(self.turn, 0)
+
+    def switched(self, now: Seconds, moves: int) -> "Clock":
+        """Ends the turn of a player who has made this many moves."""
+        moved = self.with_face(self.turn, self.face(self.turn).moved(self.used(now), moves))
         return Clock(moved.a, moved.b, OTHER_END[self.turn], now)
+
+    def turned(self) -> "Clock":
+        """For players who are each at the other end."""
+        return replace(self, a=self.b, b=self.a, turn=OTHER_END[self.turn])
 
     def handed_to(self, end: End) -> "Clock":
         """Gives a stopped clock's turn to `end`, with no increment for the other side."""

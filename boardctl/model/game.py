@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
+from boardctl.model.clock import Clock
 from boardctl.model.events import OTHER_END, End, Seconds
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
@@ -29,16 +30,36 @@ Reason: TypeAlias = Literal[
 DRAW: Result = "1/2-1/2"
 
 
-class Ply(Struct, frozen=True, array_like=True):
+class Ply(Struct, frozen=True, array_like=True, omit_defaults=True):
     uci: str
     san: str
     shown_at: Seconds  # on the trace's time
     clock: Seconds | None = None  # what the mover had left afterwards
+    took: Seconds | None = None  # on the mover's clock, once that has been pressed for it
 
 
 class DoubtRecord(Struct, frozen=True):
     ply: int
     alternatives: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def last_ply(self) -> int:
+        return self.ply + max(map(len, self.alternatives), default=1) - 1
+
+
+class SideLine(Struct, frozen=True):
+    """Moves that were made and taken back, in place of the game's from `ply` on."""
+
+    ply: int
+    plies: tuple[Ply, ...]
+
+
+class TimeChange(Struct, frozen=True):
+    """A penalty or a gift, which no takeback undoes."""
+
+    for_white: bool
+    after_moves: int  # of that player's; later moves have it in their times
+    seconds: Seconds
 
 
 class GameRecord(Struct, frozen=True):
@@ -58,6 +79,11 @@ class GameRecord(Struct, frozen=True):
     reason: Reason | None = None
     discarded: bool = False
     revision: int = 0  # rises with each change, so that work derived from it can tell it is stale
+    adjourned: bool = False  # put aside to be finished, so nobody is asked who won
+    settled_doubts: tuple[DoubtRecord, ...] = ()  # with every choice, so that one can be changed
+    side_lines: tuple[SideLine, ...] = ()
+    time_changes: tuple[TimeChange, ...] = ()
+    final_clock: Clock | None = None  # as it stood when play stopped
 
     def changed(self, **fields: object) -> "GameRecord":
         """The next revision, or this one if nothing differs."""
@@ -68,6 +94,10 @@ class GameRecord(Struct, frozen=True):
     @property
     def counts(self) -> bool:
         return self.over and not self.discarded
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.counts and self.result == "*"
 
     @property
     def winner(self) -> SeatIndex | None:
@@ -86,7 +116,14 @@ class GameRecord(Struct, frozen=True):
         is_blacks = (self.setup.plies_before + after_plies) % 2
         return OTHER_END[self.white_end] if is_blacks else self.white_end
 
-    def move_label(self, ply: int) -> str:
-        """Such as "14...Nxe5", for a ply counted from 1."""
+    def move_number(self, ply: int) -> str:
+        """Such as "14." or "14...", for a ply counted from 1."""
         number, is_blacks = divmod(self.setup.plies_before + ply + 1, 2)
-        return f"{number}{'...' if is_blacks else '.'}{self.plies[ply - 1].san}"
+        return f"{number}{'...' if is_blacks else '.'}"
+
+    def move_label(self, ply: int) -> str:
+        return self.move_number(ply) + self.plies[ply - 1].san
+
+    def plies_of(self, end: End) -> range:
+        """The places in `plies` of the moves that were made from this end."""
+        return range(int(self.end_to_move(0) != end), len(self.plies), 2)

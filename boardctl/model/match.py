@@ -33,6 +33,8 @@ class Match(Struct, frozen=True):
     rounds: int = 0  # the round of its latest game that counts
     next_white: SeatIndex = 0
     seats: tuple[Seat, Seat] = (Human(), Human())
+    keep_colours: bool = False
+    names_swapped: bool = False  # the sign that its players may want to keep their colours
 
     def names(self, game: GameRecord) -> tuple[str, str]:
         """White's name, then Black's."""

@@ -59,16 +59,19 @@ def checks_given(board: chess.Board) -> tuple[int, int] | None:
 
 def rests_on_a_guess(board: chess.Board, ending: Ending, doubts: Sequence[DoubtRecord]) -> bool:
     """Whether a reading that the switches fit as well would have ended otherwise."""
-    others = [
-        (doubt.ply, tuple(map(chess.Move.from_uci, line)))
-        for doubt in doubts
-        for line in doubt.alternatives
-    ]
     last = board.peek()
     if ending.reason == "stalemate" and last.promotion == chess.QUEEN:
         as_rook = chess.Move(last.from_square, last.to_square, chess.ROOK)
-        others.append((len(board.move_stack), (as_rook,)))
-    return any(_result_with(board, ply, line) != ending.result for ply, line in others)
+        doubts = [*doubts, DoubtRecord(len(board.move_stack), ((as_rook.uci(),),))]
+    return rests_on_a_doubt(board, ending, doubts)
+
+
+def rests_on_a_doubt(board: chess.Board, ending: Ending, doubts: Sequence[DoubtRecord]) -> bool:
+    return any(
+        _result_with(board, doubt.ply, [chess.Move.from_uci(uci) for uci in line]) != ending.result
+        for doubt in doubts
+        for line in doubt.alternatives
+    )
 
 
 def _result_with(board: chess.Board, ply: int, line: Sequence[chess.Move]) -> Result | None:

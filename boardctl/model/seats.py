@@ -12,6 +12,8 @@ SeatIndex: TypeAlias = Annotated[int, Meta(ge=0, le=1)]
 
 UNNAMED = ("Player 1", "Player 2")
 MAX_NAME = 60
+_JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need these inside a word
+_BLANK_LETTERS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 
 
 class Player(Struct, frozen=True, array_like=True):
@@ -57,3 +59,24 @@ def _clean_name(text: str) -> str:
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise InvalidInputError(f"the name {name!r} holds a control character")
     return name
+
+
+def new_names(first: str, second: str) -> tuple[str, str]:
+    """Stricter than `clean_names`, which must also pass whatever a board has stored."""
+    names = clean_names(first, second)
+    for name in names:
+        hidden = (letter for letter in name if _is_invisible(letter) and letter not in _JOINERS)
+        if any(hidden) or name != name.strip(_JOINERS) or not any(map(_is_inked, name)):
+            raise InvalidInputError(
+                f"the name {name!a} holds an invisible or direction-changing character"
+            )
+    clean_names(*(name.translate(dict.fromkeys(map(ord, _JOINERS))) for name in names))
+    return names
+
+
+def _is_invisible(letter: str) -> bool:
+    return unicodedata.category(letter) == "Cf" or letter in _BLANK_LETTERS
+
+
+def _is_inked(letter: str) -> bool:
+    return unicodedata.category(letter)[0] in "LNPS"

@@ -1,7 +1,7 @@
 """Time controls, read as people type them and written in one spelling."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
@@ -20,6 +20,7 @@ MAX_PERIODS = 4
 MAX_SECONDS = 24 * 3600
 # A bare number this large is as likely to be PGN's seconds as minutes.
 AMBIGUOUS_MINUTES = 180
+LONGEST_USUAL_INCREMENT = 60
 
 Bonus: TypeAlias = Literal["+", "d", "b"]  # Fischer increment, simple delay, Bronstein
 
@@ -59,6 +60,20 @@ class Period:
         return self.bonus if self.kind == "+" else 0
 
     @property
+    def in_words(self) -> str:
+        minutes, seconds = divmod(self.seconds, 60)
+        amounts = ((minutes, "minute"), (seconds, "second"))
+        base = " ".join(_counted(*amount) for amount in amounts if amount[0]) or "no time"
+        moves = f" for {self.moves} moves" if self.moves else ""
+        each = _counted(self.bonus, "second")
+        bonus = {
+            "+": f", plus {each} a move",
+            "d": f", with a delay of {each}",
+            "b": f", with a Bronstein delay of {each}",
+        }
+        return base + moves + (bonus[self.kind] if self.bonus else "")
+
+    @property
     def _moves_prefix(self) -> str:
         return f"{self.moves}/" if self.moves else ""
 
@@ -85,7 +100,8 @@ class Allowance:
 
     @property
     def start(self) -> Seconds:
-        return self.periods[0].seconds + self.periods[0].increment
+        first = self.periods[0]
+        return first.seconds + first.increment or first.bonus
 
 
 @lru_cache(maxsize=64)
@@ -113,23 +129,61 @@ def spelled(text: str, bare: Literal["m", "s"] = "m") -> str:
     return " vs ".join(map(str, allowances(text, bare))) or NO_CLOCK
 
 
+def in_words(text: str) -> str:
+    """What a time control was taken to mean."""
+    sides = ["; then ".join(p.in_words for p in side.periods) for side in allowances(text)]
+    if len(sides) == 2:
+        return f"First player: {sides[0]}. Second player: {sides[1]}."
+    return f"Each player: {sides[0]}." if sides else "No clock."
+
+
+def with_odds_exchanged(text: str) -> str:
+    return " vs ".join(map(str, reversed(allowances(text)))) or NO_CLOCK
+
+
 def allowance_of(text: str, player: int) -> Allowance | None:
     sides = allowances(text)
     return sides[player % len(sides)] if sides else None
 
 
+def _counted(number: int, unit: str) -> str:
+    return f"{number} {unit}{'' if number == 1 else 's'}"
+
+
 def _allowance(text: str, bare: str) -> Allowance:
-    if bare == "m" and re.fullmatch(r"\d+:\d\d(\D.*)?", text):
-        raise ValueError("hours or minutes? Write it as 1h30m or 1m30s")
+    if bare == "m":
+        _refuse_if_ambiguous(text)
     if re.match(r"\d+,\d", text):
         raise ValueError("write a decimal with a point, as in 0.5+0")
-    parts = re.split(r",?\s*\bthen\b|[,:]|;(?!\s*[dbi+])|\s(?=sd)", text)
+    parts = re.split(r"(?:,?\s*\bthen\b|[,:]|;(?!\s*[dbi+])|\s(?=sd))\s*", text)
     periods = tuple(_period(part, bare) for part in parts)
     if len(periods) > MAX_PERIODS:
         raise ValueError(f"more than {MAX_PERIODS} periods")
-    if any(period.moves is None for period in periods[:-1]):
+    *earlier, last = periods
+    if any(period.moves is None for period in earlier):
         raise ValueError("each period but the last needs its moves, as in 40/90+30, 30+30")
+    if parts[-1].startswith(("sd", "g")) and not any(period.bonus for period in earlier):
+        # US Chess writes the delay or increment once, at the end, for the whole game.
+        periods = tuple(replace(period, kind=last.kind, bonus=last.bonus) for period in periods)
     return Allowance(periods)
+
+
+def _refuse_if_ambiguous(text: str) -> None:
+    if re.fullmatch(r"\d+:\d\d(\D.*)?", text):
+        raise ValueError("hours or minutes? Write it as 1h30m or 1m30s")
+    slashed = re.fullmatch(r"(\d+)\s*/\s*(\d+)", text, re.A)
+    if slashed and int(slashed[2]) <= LONGEST_USUAL_INCREMENT:
+        first, second = slashed.groups()
+        raise ValueError(
+            f"minutes and increment, or moves in so many minutes? Write {first}+{second}"
+            f" or {first}/{second}m"
+        )
+    spaced = re.fullmatch(rf"(\d+)\s*m(?:in(?:ute)?s?)?\s*(\d+)\s*{_SECONDS_UNIT}", text, re.A)
+    if spaced and text != f"{spaced[1]}m{spaced[2]}s":
+        first, second = spaced.groups()
+        raise ValueError(
+            f"are the seconds an increment? Write {first}+{second} or {first}m{second}s"
+        )
 
 
 def _period(text: str, bare: str) -> Period:
@@ -146,9 +200,11 @@ def _period(text: str, bare: str) -> Period:
     letter = (found["suffix"] or found["kind"] or "+")[0]
     bonus = int(found["bonus"] or 0)
     kind: Bonus = "d" if letter == "d" and bonus else "b" if letter == "b" and bonus else "+"
+    if kind == "d" and not seconds:
+        kind = "b"  # the same, but with time to show
     period = Period(seconds, int(found["moves"]) if found["moves"] else None, kind, bonus)
     if period.moves is not None and period.moves < 2:
         raise ValueError("a period needs two moves or more; half a minute is 30s")
-    if not seconds + period.increment or max(seconds, bonus) > MAX_SECONDS:
+    if not seconds + bonus or max(seconds, bonus) > MAX_SECONDS:
         raise ValueError("the time must be more than nothing and at most 24 hours")
     return period

@@ -6,17 +6,36 @@ from typing import TypeAlias
 from boardctl.core import commands as do
 from boardctl.core.inputs import TimedCommand
 from boardctl.core.ui.buttons import HOLD
-from boardctl.core.ui.navigation import REFLEX, STEP_BUTTON
+from boardctl.core.ui.navigation import REFLEX
 from boardctl.formats.pgn_reader import PgnGame
 from boardctl.model import rules
-from boardctl.model.events import ENDS, OTHER_END, End, PinEvent, Press, Release, Scan, Seconds
+from boardctl.model.events import (
+    ENDS,
+    OTHER_END,
+    START_SQUARES,
+    End,
+    PinEvent,
+    Press,
+    Release,
+    Scan,
+    Seconds,
+    Squares,
+)
 from boardctl.model.setup import Setup
-from boardctl.simulator.hands import BLITZ, CLUB, TIDY, Habits, play_game, set_up_again
+from boardctl.simulator.hands import (
+    BLITZ,
+    CLUB,
+    TIDY,
+    Habits,
+    play_game,
+    set_up_again,
+    start_squares,
+)
 
 HANDS = {"tidy": TIDY, "club": CLUB, "blitz": BLITZ}
 _BEAT: Seconds = 0.3
 
-Steps: TypeAlias = Generator[PinEvent, None, Seconds]
+Steps: TypeAlias = Generator[PinEvent | TimedCommand, None, Seconds]
 """Yields what the hands do, and returns when they are free again."""
 
 
@@ -38,13 +57,18 @@ def evening(
     time, setup, closed = 0.0, None, None
     for number, game in enumerate(games):
         if closed is not None:
-            scans = set_up_again(closed, time, seed + number, habits.pace)
-            yield from scans
-            time = max((scan.time for scan in scans), default=time) + REFLEX
+            time = yield from _set_up(closed, START_SQUARES, time, seed + number, habits)
         if game.setup != setup:
             setup = game.setup
             yield TimedCommand(time, _choose(setup))
-        played = play_game(setup, game.moves, habits, seed + number, start=time)
+        white_end: End | None = None
+        if setup.fen is not None:
+            white_end = "a"
+            goal = start_squares(setup, white_end)
+            time = yield from _set_up(START_SQUARES, goal, time, seed + number, habits)
+        played = play_game(
+            setup, game.moves, habits, seed + number, start=time, white_end=white_end
+        )
         yield from played.events
         closed = next(e.closed for e in reversed(played.events) if isinstance(e, Scan))
         time = yield from _give_result(game, played.white_end, played.events[-1].time + REFLEX)
@@ -52,8 +76,15 @@ def evening(
         yield Scan(time, closed)  # nothing moves, but the script lasts until the result is in
 
 
+def _set_up(closed: Squares, goal: Squares, time: Seconds, seed: int, habits: Habits) -> Steps:
+    scans = set_up_again(closed, time, seed, habits.pace, goal)
+    yield from scans
+    return max((scan.time for scan in scans), default=time) + REFLEX
+
+
 def _choose(setup: Setup) -> do.SetVariant:
-    return do.SetVariant(setup.variant, setup.position if setup.variant == "chess960" else None)
+    is_numbered = setup.variant == "chess960" and setup.fen is None
+    return do.SetVariant(setup.variant, setup.position if is_numbered else None, setup.fen)
 
 
 def _give_result(game: PgnGame, white_end: End, time: Seconds) -> Steps:
@@ -62,9 +93,7 @@ def _give_result(game: PgnGame, white_end: End, time: Seconds) -> Steps:
         board.push(move)
         if rules.proved_ending(board):
             return time + _BEAT
-    time = yield from hold_both(time)
-    time = yield from tap(STEP_BUTTON, time)  # from "Resume" to "End game"
-    time = yield from tap(OTHER_END[STEP_BUTTON], time)
+    yield TimedCommand(time, do.EndGame())
     time += REFLEX
     if game.result == "1/2-1/2":
         time = yield from hold_both(time)

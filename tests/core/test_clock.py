@@ -112,15 +112,53 @@ def test_two_quick_presses_are_two_presses():
     assert table.times[1] == approx(before[1] + 1.9, abs=SCAN)
 
 
-@pytest.mark.parametrize("by_tap", [True, False])
-def test_a_tap_or_a_move_ends_a_pause_and_switches_nothing(by_tap):
-    table = Table("5+0")
-    table.play("e4 e5", press=True)
+def paused(control="5+3", **options):
+    table = Table(control, **options)
+    table.play("e4 e5", press=not options)
     table.hold()
     table.hold()
     assert (table.view.screen, table.view.clock.running) == ("playing", False)
-    table.tap("a") if by_tap else table.play("Nf3")
+    return table
+
+
+@pytest.mark.parametrize("end", "ab")
+def test_a_tap_ends_a_pause_and_switches_nothing(end):
+    table = paused()
+    table.tap(end)
     assert (table.view.clock.running, table.view.clock.turn) == (True, "a")
+
+
+def test_a_move_ends_no_pause_but_its_press_starts_the_other_clock():
+    table = paused()
+    before = table.times
+    table.play("Nf3", think=30)
+    assert (table.view.clock.running, table.times) == (False, before)
+    table.tap("a")
+    assert (table.view.clock.running, table.view.clock.turn) == (True, "b")
+    assert table.view.game.plies[-1].clock == approx(before[0] + 3)
+
+
+def test_switching_on_the_move_a_pause_ends_with_a_move_and_its_reply():
+    table = paused(switch_on_move=True)
+    table.play("Nf3")
+    assert not table.view.clock.running
+    table.play("Nc6")
+    assert (table.view.clock.running, table.view.clock.turn) == (True, "a")
+
+
+@pytest.mark.parametrize("meanwhile", ["tried", "knocked over", "boxed"])
+def test_nothing_done_to_the_pieces_ends_a_pause(meanwhile):
+    table = paused()
+    before, standing = table.times, table.closed
+    if meanwhile == "tried":
+        table.play("Nf3 Nc6 Bb5")
+        table.take_back(3)
+    else:
+        table.arrange(0 if meanwhile == "boxed" else standing & ~0x0303, then=20)
+        table.arrange(standing)
+    table.wait(1000)
+    assert (table.view.playing, table.sans, table.times) == (True, "e4 e5", before)
+    assert table.view.game.side_lines == ()
 
 
 def test_switching_on_the_move():
@@ -162,9 +200,9 @@ def test_the_flag_loses_after_a_warning():
     table = Table("30s")
     table.play("e4 e5", press=True)
     table.wait(10)
-    assert table.view.alarm.kind == "low"
+    assert table.sounds == ["low"]
     table.wait(25)
-    assert table.view.alarm.kind == "flag"
+    assert table.sounds == ["low", "flag"]
     assert (table.view.screen, table.view.game.result, table.view.game.reason) == (
         "result",
         "0-1",

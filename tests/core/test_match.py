@@ -85,9 +85,18 @@ def test_reflex_presses_are_ignored_and_later_ones_only_dismiss():
     table.play(FOOLS_MATE, press=True, think=1.6)
     table.tap("a")
     assert table.view.screen == "result"
-    table.pack_up()
+    table.wait(2)
     table.tap("a")
-    assert (table.view.screen, table.view.playing, table.results) == ("ready", False, ["0-1"])
+    assert (table.view.screen, table.view.playing, table.results) == ("setup", False, ["0-1"])
+
+
+def test_ready_shows_once_the_pieces_are_set_up_and_a_tap_starts_the_clock():
+    table = Table("5+0")
+    table.play(FOOLS_MATE, press=True)
+    table.pack_up("b")
+    assert (table.view.screen, table.view.match.next_white) == ("ready", 1)
+    table.tap("a")
+    assert (table.view.clock.running, table.view.clock.turn, table.results) == (True, "b", ["0-1"])
 
 
 @pytest.mark.parametrize("second_white_end", ["a", "b"])
@@ -116,7 +125,8 @@ def test_an_unanswered_game_is_kept_and_asked_about_after_the_next():
 
 
 @pytest.mark.parametrize(
-    ("tapper", "pause", "result"), [("a", 0.5, "*"), ("a", 3, "1-0"), ("b", 0.5, "0-1")]
+    ("tapper", "pause", "result"),
+    [("a", 0.5, "*"), ("a", 19, "*"), ("a", 21, "1-0"), ("b", 0.5, "0-1")],
 )
 def test_blacks_tap_just_before_the_first_move_was_meant_for_the_clock(tapper, pause, result):
     table = Table("5+0")
@@ -132,7 +142,8 @@ def test_undo_works_until_the_next_game_has_a_move():
     table = Table()
     table.play(OPENING)
     table.finish("a")
-    table.menu("Undo result")
+    table.menu("Undo result", "Yes")
+    table.tap("b", then=1)  # the second half of a double tap
     assert (table.view.screen, table.view.match.tally.wins) == ("asking", (0, 0))
     table.tap("b")
     table.pack_up()
@@ -200,8 +211,11 @@ def test_new_people_never_inherit_a_score():
     table.play("e4 e5")
     table.command(do.NamePlayers("Carol", "Ben"))
     table.finish("a")
+    table.pack_up()
+    table.play("d4")
+    table.finish("a")
     assert [(m.players, m.tally.wins) for m in table.matches.values()] == [
-        (("Alice", "Ben"), (0, 1)),
+        (("Alice", "Ben"), (0, 2)),
         (("Carol", "Ben"), (1, 0)),
     ]
 

@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from boardctl.core import commands as do
-from boardctl.core.ui import navigation
-from boardctl.core.ui.menu import main_page
+from boardctl.core.effects import Chosen, Refused
+from boardctl.core.inputs import TimedCommand
+from boardctl.core.ui.menu import MENU, first_page
 from boardctl.model import amend
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, TWO_VICTIMS, Table
 
@@ -44,6 +45,16 @@ def finished():
     return table
 
 
+def adjourned():
+    table = Table("5+0")
+    table.play(OPENING + " Bg5", press=True)
+    table.take_back()
+    table.wait(3)
+    table.pack_up()
+    table.command(do.Adjourn())
+    return table
+
+
 def paths(page, view, trail=()):
     """To every item. Below the depth where pages only repeat themselves, the first and last."""
     items = page(view).items
@@ -55,24 +66,12 @@ def paths(page, view, trail=()):
             yield (*trail, item.label), item
 
 
-def commands_given(monkeypatch):
-
-    given, carry_out = [], navigation.carry_out
-
-    def watched(referee, command):
-        carry_out(referee, command)
-        given.append(command)
-
-    monkeypatch.setattr(navigation, "carry_out", watched)
-    return given
-
-
-@pytest.mark.parametrize("situation", [ready, playing, doubting, finished])
-def test_every_item_can_be_chosen_and_is_carried_out(situation, monkeypatch):
+@pytest.mark.parametrize("situation", [ready, playing, doubting, finished, adjourned])
+def test_every_item_can_be_chosen_and_is_carried_out(situation):
     table = situation()
     table.hold()
-    session, given = table.session, commands_given(monkeypatch)
-    found = list(paths(main_page, table.view))
+    session, view = table.session, table.view
+    found = list(paths(first_page, view))
     if situation is not ready:  # the pages for the next game are the same everywhere
         found = [each for each in found if each[0][0] not in ("Time control", "Variant", "Players")]
     assert len(found) > 10
@@ -81,15 +80,23 @@ def test_every_item_can_be_chosen_and_is_carried_out(situation, monkeypatch):
         table.wait(0)
         if table.view.light == "blank":
             table.tap("a")
-        given.clear()
+        table.effects.clear()
         table.choose(*labels)
-        if isinstance(item.action, str):
-            assert table.view.screen == item.action, labels
-        elif item.action is None or callable(item.action):
+        if isinstance(item.action, do.UserCommand) and MENU.question_for(item.action, view):
+            table.choose("Yes")
+        given = [effect.command for effect in table.effects if isinstance(effect, Chosen)]
+        given = [command for command in given if command not in (do.Show(), do.Show("menu"))]
+        if item.action is None or callable(item.action):
             assert not given, labels
+            continue
+        (command,) = item.action if isinstance(item.action, tuple) else [item.action]
+        assert given == [command], labels
+        assert (table.view.screen == "menu") == item.stays, labels
+        if isinstance(command, do.Show | do.Inspect):
+            assert table.view.screen == getattr(command, "screen", "doctor"), labels
         else:
-            assert given == [item.action], labels
-            assert (table.view.screen == "menu") == item.stays, labels
+            unchosen = copy.deepcopy(session).core.handle(TimedCommand(table.now, command))
+            assert not any(isinstance(effect, Refused) for effect in unchosen), labels
 
 
 @pytest.mark.parametrize(
@@ -181,7 +188,7 @@ def test_claim_a_draw():
 
 def test_swapping_names_moves_the_win():
     table = finished()
-    table.menu("Last game", "Swap names")
+    table.menu("Last game", "Swap names", "Yes")
     assert (table.view.match.tally.wins, table.view.match.next_white) == ((0, 1), 0)
 
 
@@ -189,7 +196,7 @@ def test_a_game_ended_by_mistake_can_go_on():
     table = Table("5+0")
     table.play(OPENING, press=True)
     table.finish(None)
-    table.menu("Last game", "Play on")
+    table.menu("Last game", "Play on", "Yes")
     table.play("Bg5", press=True)
     assert (table.sans, table.view.match.tally.games, table.view.clock.turn) == (
         f"{OPENING} Bg5",
@@ -203,8 +210,7 @@ def test_a_discard_can_be_undone():
     table.menu("Last game", "Discard game", "Yes")
     assert table.results == []
     table.menu("Undo discard")
-    table.tap("b")
-    assert table.results == ["0-1"]
+    assert (table.results, table.view.match.tally.wins) == (["1-0"], (1, 0))
 
 
 def test_pieces_moved_while_checking_the_board_are_no_moves():

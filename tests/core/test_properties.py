@@ -2,9 +2,11 @@
 
 import random
 from contextlib import suppress
+from io import StringIO
 
 import chess
 import pytest
+from chess.pgn import read_game
 
 from boardctl.core import commands as do
 from boardctl.core.core import Core
@@ -25,6 +27,8 @@ COMMANDS = [
     *(do.SetClock("20s+1"), do.SetClock("5 d2 vs 1 b2"), do.SetClock("none")),
     *(do.SetVariant("standard"), do.SetVariant("threecheck"), do.SetVariant("chess960")),
     *(do.NamePlayers("Zoë", "Ben"), do.SetOptions(switch_on_move=True), do.Amend(1, ("e2e3",))),
+    *(do.Adjourn(), do.KeepColours(), do.AdoptLine(1), do.SetClock("1+2", now=True)),
+    *(do.SetClock("none", now=True), do.NamePlayers("Ben", "Alice"), do.PlayOn(1)),
 ]
 
 
@@ -69,15 +73,17 @@ def test_the_books_balance(seed):
         )
         assert all(game.over or not game.plies for game in table.games.values() if game.discarded)
     state.check()
-    assert Core(state, table.now).snapshot().match.id == view.match.id
+    assert Core(state, table.now, None).snapshot().next_match.id == view.next_match.id
     for match in table.matches.values():
-        tally = Tally()
-        for game in table.games.values():
-            if game.match == match.id:
-                amend.check(game)
-                game_pgn(game, match)
-                tally = tally.counting(game, 1)
-        assert match.tally == tally
+        games = [game for game in table.games.values() if game.match == match.id]
+        for game in games:
+            amend.check(game)
+        tags = [read_game(StringIO(game_pgn(game, match))).headers for game in games if game.counts]
+        winners = [
+            tag[{"1-0": "White", "0-1": "Black"}.get(tag["Result"], "Result")] for tag in tags
+        ]
+        wins = tuple(map(winners.count, match.players))
+        assert match.tally == Tally(wins, winners.count("1/2-1/2"), winners.count("*"))
 
 
 @pytest.mark.parametrize("seed", range(100, 115))

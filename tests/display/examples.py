@@ -11,7 +11,7 @@ from boardctl.devices.display.screens import render
 from boardctl.formats.notices import Notices, Pairing
 from boardctl.model.match import Tally
 from boardctl.simulator.defects import Defects
-from tests.support import FOOLS_MATE, OPENING, Table
+from tests.support import FOOLS_MATE, OPENING, PROMOTING, Table
 
 REFERENCES = Path(__file__).parent / "screens"
 MANUAL = Path(__file__).parents[2] / "docs/images/screens.png"
@@ -45,13 +45,13 @@ def scenes():
     table.pack_up()
     yield "who-won", shot()
     table.tap("b", then=3)
-    yield "result", shot()
+    yield "tap-again", shot()
     table.menu("Table")
     yield "table", shot(head_to_head=Tally((12, 9), 4))
     table.tap("a")
     table.menu("Pair a phone")
-    qr = tuple(map(bytes, segno.make("http://192.168.1.20:8080/#482913", error="l").matrix))
-    yield "pairing", shot(pairing=Pairing("192.168.1.20:8080", "482 913", qr))
+    qr = tuple(map(bytes, segno.make("http://192.168.1.20:8080/#48291375", error="m").matrix))
+    yield "pairing", shot(pairing=Pairing("192.168.1.20:8080", "4829 1375", qr))
     yield "no-network", shot()
     table.tap("a")
     table.menu("Check the board")
@@ -84,6 +84,28 @@ def scenes():
     yield "no-clock", shot()
     table.finish(None)
     yield "draw", shot()
+
+    table = Table("5+0", ("Player 1", "Player 2"))
+    table.play(PROMOTING + " e6", press=True)
+    table.menu("Time control", "Blitz", "5+3")
+    yield "clock-now", shot()
+    table.choose("From the next game")
+    table.menu("Adjourn")
+    table.pack_up()
+    table.menu("Unfinished games")
+    yield "unfinished", shot()
+    table.tap("b")
+    yield "place-a-piece", shot()
+    table.command(do.GiveWin(0))
+    table.arrange(table.closed >> 8, 5)
+    yield "result", shot()
+    table.menu("Last game", "Swap names")
+    yield "ask-first", shot()
+
+    table = Table()
+    table.play("e4 e5 Qh5 Nc6 Bc4 Nf6")
+    table.lift("h5", 6)
+    yield "guess", shot()
 
     table = Table(defects=Defects(chattering=1 << 27), variant="kingofthehill")
     table.wait(20)

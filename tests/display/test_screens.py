@@ -32,8 +32,8 @@ def test_long_names_stay_apart_and_inside_their_halves(names):
     table.play("e4 e5 d4")
     table.command(do.EndGame())
     image = picture(table)
-    assert image.crop((0, 35, 61, 51)).tobytes() != image.crop((67, 35, 128, 51)).tobytes()
-    assert image.crop((61, 35, 67, 51)).getbbox() is None
+    assert image.crop((0, 30, 61, 46)).tobytes() != image.crop((67, 30, 128, 46)).tobytes()
+    assert image.crop((61, 30, 67, 46)).getbbox() is None
 
 
 def test_turning_the_screen_keeps_each_half_beside_its_button():

@@ -8,14 +8,18 @@ from boardctl.model.events import End, Seconds
 # An edge counts at once, and then the contact gets this long to stop bouncing.
 BOUNCE: Seconds = 0.03
 HOLD: Seconds = 0.7
+LONG: Seconds = 1.2
 STUCK: Seconds = 5.0
 
 
 @dataclass(frozen=True, slots=True)
 class Gesture:
-    """`down` comes on contact, and `tap` on release if the other button stayed out of it."""
+    """`down` comes on contact, and `tap` on release if the other button stayed out of it.
 
-    kind: Literal["down", "tap", "hold", "stuck"]
+    `long` is one button kept down, and `hold` is both.
+    """
+
+    kind: Literal["down", "tap", "long", "hold", "stuck"]
     end: End
 
 
@@ -25,6 +29,7 @@ class _Button:
     down: bool = False
     changed_at: Seconds = -BOUNCE
     may_tap: bool = False
+    may_be_long: bool = False
     stuck: bool = False
 
     @property
@@ -34,8 +39,12 @@ class _Button:
     @property
     def deadline(self) -> Seconds | None:
         if self.contact != self.down:
-            return self.changed_at + BOUNCE
-        return self.changed_at + STUCK if self.held else None
+            wait = BOUNCE
+        elif self.held:
+            wait = LONG if self.may_be_long else STUCK
+        else:
+            return None
+        return round(self.changed_at + wait, 3)  # as in a trace
 
 
 class Buttons:
@@ -71,6 +80,9 @@ class Buttons:
         for button in self._buttons.values():
             button.may_tap = False
 
+    def cancel_tap(self, end: End) -> None:
+        self._buttons[end].may_tap = False
+
     def listen(self) -> None:
         self._ignored_until = 0.0
 
@@ -83,7 +95,11 @@ class Buttons:
         for end, button in self._buttons.items():
             if button.deadline is None or now < button.deadline:
                 continue
-            if button.contact == button.down:
+            if button.contact == button.down and button.may_be_long:
+                button.may_be_long = False
+                if button.may_tap:
+                    gestures.append(Gesture("long", end))
+            elif button.contact == button.down:
                 button.stuck, button.may_tap = True, False
                 gestures.append(Gesture("stuck", end))
             elif gesture := self._change(now, end):
@@ -106,9 +122,9 @@ class Buttons:
         if self._ignoring or now < self._ignored_until:
             self._ignoring = True
             return None
-        button.may_tap = True
+        button.may_tap = button.may_be_long = True
         if all(each.held for each in self._buttons.values()):
-            self._hold_at = now + HOLD
+            self._hold_at = round(now + HOLD, 3)
             for each in self._buttons.values():
                 each.may_tap = False
         return Gesture("down", end)

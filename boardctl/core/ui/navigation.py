@@ -1,239 +1,229 @@
-"""What the two buttons mean on each screen.
+"""Which screen shows, and what the two buttons mean on it.
 
-screen    down                    tap                      hold both
-setup     starts the other clock                           menu
-ready     starts the other clock                           menu
-playing   the clock                                        pause and menu
-asking                            that player won          drawn
-result                            dismisses it             menu
-menu                              a steps, b chooses       back
-panels                            leaves (not the doctor)  leaves
+screen    down                    tap                  one kept down    both held
+setup     starts the other clock                                        menu
+ready     starts the other clock                                        menu
+playing   the clock                                                     pause and menu
+asking                            that player won      menu             drawn
+result                            dismisses it                          menu
+menu                              a steps, b chooses                    back
+others                            leaves (not the doctor)               leaves
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from boardctl.core import commands as do
-from boardctl.core.observer import Observer
-from boardctl.core.orders import carry_out
+from boardctl.core.carry_out import carry_out
+from boardctl.core.describe import Describer
+from boardctl.core.game import Game, Times
 from boardctl.core.referee import Referee
-from boardctl.core.snapshot import MenuView, Panel, Screen, Snapshot
+from boardctl.core.snapshot import Screen, Snapshot
+from boardctl.core.ui.answers import ClockPresses, WinnerTap
 from boardctl.core.ui.buttons import Buttons, Gesture
-from boardctl.core.ui.menu import Listing, Page, main_page
-from boardctl.errors import BoardctlError
-from boardctl.model.clock import Clock
+from boardctl.core.ui.menu_items import Menu
+from boardctl.core.ui.open_menu import OpenMenu
 from boardctl.model.events import End, Seconds
-from boardctl.model.game import DRAW, GameRecord
-from boardctl.tracking.view import Faults, Stage
+from boardctl.model.game import DRAW
+from boardctl.model.time_control import NO_CLOCK
 
 REFLEX: Seconds = 2.0  # players hit the clock after an ending without thinking
-MEANT_AS_START: Seconds = 2.0
+DOUBLE_TAP: Seconds = 0.5
 SAME_GRIP: Seconds = 1.0  # two presses further apart were not both meant for the menu
-STEP_BUTTON: End = "a"
+AT_ONCE: Seconds = 0.05
 
 
 @dataclass(frozen=True, slots=True)
 class _BeforePress:
     time: Seconds
-    record: GameRecord | None
-    clock: Clock | None
-
-
-@dataclass(frozen=True, slots=True)
-class _WinnerTap:
-    time: Seconds
-    end: End
-    game: int
+    game: Game | None
+    times: Times | None
 
 
 class Navigation:
-    def __init__(self, referee: Referee, observer: Observer, showing_result: bool) -> None:
-        self._referee = referee
-        self._observer = observer
+    """With no `menu`, taps in the menu do nothing: a trace says what they chose."""
+
+    def __init__(
+        self, referee: Referee, describer: Describer, menu: Menu | None, showing_result: bool
+    ) -> None:
+        self._referee, self._describer, self._menu = referee, describer, menu
         self.buttons = Buttons()
-        self.panel: Panel | None = None
+        self.overlay: do.Overlay | None = None
         self.showing_result = showing_result
-        self._pages: list[tuple[Page, int]] = []  # each with its cursor
-        self._listing: Listing | None = None
+        self._open_menu: OpenMenu | None = None
+        self._clock_presses = ClockPresses(referee)
         self._before_press: _BeforePress | None = None
-        self._winner_tap: _WinnerTap | None = None
-        self._seen = self._progress()
+        self._winner_tap: WinnerTap | None = None
+        self._questions_wait = False  # until after the next game, so that a tap can start it
+        self._ended_at = referee.ended_at
+        self._progress = self._progress_now()
 
     @property
     def screen(self) -> Screen:
         referee = self._referee
-        if self.panel or self._pages:
-            return self.panel or "menu"
-        if referee.playing:
+        if self.overlay:
+            return self.overlay
+        if referee.in_play:
             return "playing"
-        question = referee.book.question
         latest = referee.game.record if referee.game else referee.book.last
-        if self.showing_result and latest and latest.counts and latest.result != "*":
+        is_decided = latest and latest.counts and latest.result != "*"
+        if self.showing_result and is_decided and not referee.is_set_up:
             return "result"
-        if question:
+        if referee.book.question and not self._questions_wait:
             return "asking"
-        return "ready" if referee.reading.stage is Stage.READY else "setup"
+        return "ready" if referee.is_ready and not referee.game else "setup"
+
+    @property
+    def tap_may_start(self) -> bool:
+        return self._winner_tap is not None and self._winner_tap.may_be_start(self._referee.now)
 
     def snapshot(self) -> Snapshot:
-        view = self._observer.snapshot(self.screen)
-        if view.screen != "menu":
-            return view
-        listing = self._open_listing()
-        labels = tuple(item.label for item in listing.items)
-        return replace(view, menu=MenuView(listing.title, labels, self._pages[-1][1] % len(labels)))
+        view = self._describer.snapshot(self.screen)
+        if self.overlay == "menu" and self._open_menu:
+            return replace(view, menu=self._open_menu.view())
+        return replace(view, tap_may_start=True) if self._winner_tap else view
 
-    def order(self, command: do.UserCommand) -> None:
-        """A command from outside. It may leave an open menu without its subject, so closes it."""
-        self.inspect(False)
+    def show(self, overlay: do.Overlay | None, *, rewired: bool = False) -> None:
+        referee, before, self.overlay = self._referee, self.overlay, overlay
+        if overlay == "doctor":
+            referee.begin_inspection()
+        elif before == "doctor":
+            referee.end_inspection(rewired=rewired)
+        if overlay == "menu":
+            self.buttons.ignore(until=referee.now)
+            self._winner_tap, self._questions_wait = None, False
+        elif before == "menu":
+            self._ignore_a_double_tap()
+
+    def command(self, command: do.UserCommand) -> None:
+        """It may leave an open menu without its subject, so closes it."""
+        was_in_menu = self.overlay == "menu"
+        if self.overlay in ("menu", "doctor"):
+            self.show(None)
+        if self._open_menu:
+            self._open_menu.refresh()
         carry_out(self._referee, command)
-        self._pages.clear()
         self._before_press = None
+        if isinstance(command, do.GiveWin | do.GiveResult | do.UndoResult | do.Discard):
+            self._winner_tap, self._questions_wait = None, False
+        if was_in_menu:
+            self.showing_result &= isinstance(command, do.SwapNames | do.Amend | do.KeepColours)
+            self._ignore_a_double_tap()
 
-    def inspect(self, on: bool, *, rewired: bool = False) -> None:
+    def follow_referee(self) -> None:
+        """Reacts to what has become of the game since the last call."""
         referee = self._referee
-        if on:
-            self._pages.clear()
-            referee.pause(referee.now)
-            self.panel = "doctor"
-        elif self.panel == "doctor":
-            self.panel = None
-            referee.start_reading(Faults() if rewired else referee.reading.faults)
-
-    def notice(self) -> None:
-        """Reacts to what the referee has done since the last call."""
-        referee = self._referee
-        if referee.ended_at is not None:
-            self.buttons.ignore(until=referee.ended_at + REFLEX)
-            referee.ended_at, self.showing_result = None, True
-        seen, self._seen = self._seen, self._progress()
-        if seen == self._seen:
+        if referee.ended_at is not None and referee.ended_at != self._ended_at:
+            self._ended_at, self.showing_result = referee.ended_at, True
+            wait = DOUBLE_TAP if self.screen in ("ready", "setup") else REFLEX
+            self.buttons.ignore(until=referee.ended_at + wait)
+        before, self._progress = self._progress, self._progress_now()
+        if before == self._progress:
             return
-        self._listing = None
-        self._pages.clear()
-        game = referee.game
-        if game and referee.playing and game.moves:
-            if self.panel in ("table", "pairing"):
-                self.panel = None
-            if not seen[1] or not seen[2]:
-                self._on_first_move(game.record)
+        game = referee.in_play
+        if self.overlay == "menu" or (game and game.plies and self.overlay in ("table", "pairing")):
+            self.overlay = None
+        if game and game.plies and not (before[1] and before[2]):
+            self._on_first_move(game)
 
-    def gesture(self, gesture: Gesture) -> None:
-        referee, screen = self._referee, self.screen
-        if gesture.kind == "down" and screen in ("setup", "ready", "playing"):
-            self._press_clock(gesture.end)
-        elif gesture.kind == "tap":
-            self._tap(screen, gesture.end)
-        elif gesture.kind == "hold":
-            self._hold(screen)
-        elif gesture.kind == "stuck":
-            referee.set_stuck(self.buttons.stuck)
+    def gesture(self, gesture: Gesture) -> list[do.Command]:
+        """Gives what was chosen in the menu, which is not yet carried out."""
+        screen, menu = self.screen, self._open_menu
+        match gesture.kind, screen:
+            case "down", "setup" | "ready" | "playing" | "result":
+                self._press_clock(gesture.end)
+            case "down", "asking":
+                self._press_during_question(gesture.end)
+            case "tap", "asking":
+                self._name_winner(gesture.end)
+            case "long", "asking" if self._menu and self._menu.opens_from_question:
+                self._start_menu()
+                return [do.Show("menu")]
+            case "hold", "asking":
+                self._answer(None)
+            case "tap", "result":
+                self.showing_result = False
+                self._ignore_a_double_tap()
+            case "tap", "menu":
+                return menu.tap(gesture.end) if menu else []
+            case "hold", "menu":
+                return menu.back() if menu else []
+            case ("tap", "table" | "pairing" | "off") | ("hold", "table" | "pairing" | "off"):
+                self.show(None)
+                self._ignore_a_double_tap()
+            case "hold", "doctor":
+                self.show(None)
+            case "hold", _:
+                self._pause_as_before_the_presses()
+                self._progress = self._progress_now()
+                self._start_menu()
+                self.show("menu")
+        return []
 
-    def _progress(self) -> tuple[int | None, int, bool]:
+    def _progress_now(self) -> tuple[int | None, int, bool]:
         referee = self._referee
-        plies = len(referee.game.moves) if referee.game else 0
-        return referee.book.marks.live, plies, referee.playing
+        plies = referee.game.plies if referee.game else 0
+        return referee.book.marks.live, plies, referee.in_play is not None
 
-    def _on_first_move(self, record: GameRecord) -> None:
+    def _start_menu(self) -> None:
+        self._open_menu = OpenMenu(self._menu, self._snapshot_under_menu) if self._menu else None
+
+    def _snapshot_under_menu(self) -> Snapshot:
+        return self._describer.snapshot("menu")
+
+    def _ignore_a_double_tap(self) -> None:
+        """The second half of one must not answer a question that has just come up."""
+        if self.screen == "asking":
+            self.buttons.ignore(until=self._referee.now + DOUBLE_TAP)
+
+    def _on_first_move(self, game: Game) -> None:
         referee, tap = self._referee, self._winner_tap
-        self._winner_tap, self.showing_result = None, False
+        self._winner_tap, self.showing_result, self._questions_wait = None, False, False
         self.buttons.listen()
-        if tap and tap.end != record.white_end and referee.now - tap.time <= MEANT_AS_START:
-            with suppress(BoardctlError):
-                carry_out(referee, do.GiveResult("*", tap.game))
-                referee.book.ask_about(tap.game)
+        if tap and tap.was_start_of(game.record, referee.now):
+            referee.withdraw_answer(tap.game, tapped_at=tap.time)
 
     def _press_clock(self, end: End) -> None:
         referee, before = self._referee, self._before_press
-        if not (self.buttons.may_become_hold and before and referee.now - before.time < SAME_GRIP):
-            record = referee.game.record if referee.game else None
-            self._before_press = _BeforePress(referee.now, record, referee.clock)
-        if referee.playing or referee.game is None:
-            referee.press(end)
-
-    def _tap(self, screen: Screen, end: End) -> None:
-        referee = self._referee
-        if screen == "asking":
-            view = self._observer.snapshot(screen)
-            assert view.question
-            if referee.game is None:
-                self._winner_tap = _WinnerTap(referee.now, end, view.question.id)
-            self._answer(
-                do.GiveResult(view.question.win_for(view.seats[end == "b"]), view.question.id)
-            )
-        elif screen == "result":
-            self.showing_result = False
-            if referee.book.question:  # a double tap must not answer it
-                self.buttons.ignore(until=referee.now + SAME_GRIP)
-        elif screen == "menu":
-            page, cursor = self._pages[-1]
-            if end == STEP_BUTTON:
-                self._pages[-1] = page, cursor + 1
-            else:
-                self._choose(cursor)
-        elif screen in ("table", "pairing", "off"):
-            self.panel = None
-
-    def _hold(self, screen: Screen) -> None:
-        if screen == "asking":
-            assert self._referee.book.question
-            self._answer(do.GiveResult(DRAW, self._referee.book.question.id))
-        elif screen == "menu":
-            self._go_back()
-        elif self.panel:
-            self.inspect(False)
-            self.panel = None
+        self._winner_tap = None
+        if self.buttons.may_become_hold and before and referee.now - before.time < SAME_GRIP:
+            if referee.now - before.time <= AT_ONCE:
+                referee.press_both(before.game, before.times)
+                return
         else:
-            if screen == "playing":
-                self._pause_as_before_the_presses()
-            self._seen = self._progress()
-            self._open(main_page)
-
-    def _answer(self, command: do.GiveResult) -> None:
-        carry_out(self._referee, command)
-        self.buttons.ignore(until=self._referee.now + REFLEX)
+            game = referee.game
+            self._before_press = _BeforePress(referee.now, game, game.times() if game else None)
+        referee.press(end)
 
     def _pause_as_before_the_presses(self) -> None:
         referee, before = self._referee, self._before_press
-        game = referee.game
-        assert game
-        if before and before.record is None and not game.moves:
-            referee.drop()
-        elif before and before.record and before.record.id == game.record.id:
-            game.undo_presses(before.record, before.clock)
-            referee.pause(before.time)
-            referee.save()
-        else:
-            referee.pause(referee.now)
+        if before:
+            referee.undo_presses(before.game, before.times, before.time)
+        referee.pause(referee.now)
 
-    def _open(self, page: Page) -> None:
-        self._pages.append((page, 0))
-        self._listing = None
+    def _press_during_question(self, end: End) -> None:
+        referee = self._referee
+        question = referee.book.question
+        assert question
+        self._winner_tap = None
+        if not self.buttons.may_become_hold and self._clock_presses.is_for_the_clock(end, question):
+            self.buttons.cancel_tap(end)
+            referee.press(end)
 
-    def _go_back(self) -> None:
-        self._pages.pop()
-        self._listing = None
+    def _name_winner(self, end: End) -> None:
+        referee = self._referee
+        question = referee.book.question
+        assert question
+        self._answer(end)
+        if self._questions_wait:
+            self._winner_tap = WinnerTap(referee.now, end, question.id)
 
-    def _open_listing(self) -> Listing:
-        if self._listing is None:
-            self._listing = self._pages[-1][0](self._observer.snapshot("menu"))
-        return self._listing
-
-    def _choose(self, cursor: int) -> None:
-        items = self._open_listing().items
-        item = items[cursor % len(items)]
-        if item.action is None:
-            self._go_back()
-        elif item.action == "doctor":
-            self.inspect(True)
-        elif isinstance(item.action, str):
-            self._pages.clear()
-            self.panel = item.action
-        elif callable(item.action):
-            self._open(item.action)
-        else:
-            with suppress(BoardctlError):
-                carry_out(self._referee, item.action)
-            self._listing = None
-            if not item.stays:
-                self._pages.clear()
-                self.showing_result &= isinstance(item.action, do.SwapNames | do.Amend)
+    def _answer(self, winner_at: End | None) -> None:
+        referee = self._referee
+        view = self._describer.snapshot("asking")
+        question = view.question
+        assert question
+        result = question.win_for(view.seats[winner_at == "b"]) if winner_at else DRAW
+        has_clock = referee.next.options.time_control != NO_CLOCK
+        self._questions_wait = referee.is_set_up and has_clock
+        carry_out(referee, do.GiveResult(result, question.id))
+        self.buttons.ignore(until=referee.now + (DOUBLE_TAP if self._questions_wait else REFLEX))

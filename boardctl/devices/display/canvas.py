@@ -26,6 +26,8 @@ SMALL = Font("5x8", 5, 8)
 NORMAL = Font("6x12", 6, 12)
 LARGE = Font("6x12", 12, 24, scale=2)
 
+_BELOW_BASELINE = {SMALL: 1, NORMAL: 2}
+
 # Clockwise from the top, and then the middle.
 _SEGMENTS = dict(
     zip(
@@ -57,6 +59,11 @@ def _lettering(text: str, font: Font) -> Image.Image:
     text = "".join(_drawable(letter, font) for letter in text)
     image = Image.new("1", (max(1, font.width * len(text)), font.height))
     ImageDraw.Draw(image).text((0, 0), text, fill=255, font=_typeface(font))
+    for place, letter in enumerate(text):
+        if letter == ".":  # these fonts draw it as a small plus
+            left, baseline = place * font.width, font.height - _BELOW_BASELINE[font]
+            image.paste(0, (left, 0, left + font.width, font.height))
+            image.paste(255, (left + 1, baseline - 2, left + 3, baseline))
     return image
 
 

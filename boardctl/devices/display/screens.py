@@ -8,13 +8,13 @@ import chess
 from PIL import Image
 
 from boardctl.core.snapshot import Screen, Snapshot
-from boardctl.core.ui.navigation import STEP_BUTTON
+from boardctl.core.ui.open_menu import STEP_BUTTON
 from boardctl.devices.display.canvas import LARGE, NORMAL, SMALL, WIDTH, Canvas, shortened
 from boardctl.formats.notices import Notices
 from boardctl.formats.reports import square_names
 from boardctl.model import amend
 from boardctl.model.clock import LOW_TIME, clock_text
-from boardctl.model.events import OTHER_END, End, Seconds
+from boardctl.model.events import OTHER_END, End, Seconds, Squares
 from boardctl.model.match import Tally
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import NO_CLOCK
@@ -118,15 +118,20 @@ def _squares_to_put_right(scene: _Scene, y: int, lines: int) -> None:
 
 def _setup(scene: _Scene) -> None:
     canvas, view = scene.canvas, scene.view
+    if view.place:
+        _place(scene, view.place.name, view.place.square)
+        return
     canvas.text("Set up", 0, x=62, width=66)
     _squares_to_put_right(scene, 14, 2)
-    if view.setup.variant == "chess960":
+    if view.setup.variant == "chess960" and view.setup.fen is None:
         canvas.text(f"No. {view.setup.position}", 33, SMALL, x=62, width=66)
         canvas.text(_back_rank(view), 41, x=62, width=66)
     else:
         canvas.text("White:", 33, SMALL, x=62, width=66)
         canvas.text(_distinct(view, view.white_end, 13), 41, x=62, width=66)
-    canvas.text("Both: menu", FOOT, SMALL, x=62, width=66)
+    is_kept = view.game and view.game.adjourned and view.game.is_undecided
+    hint = "Tap to start" if view.tap_may_start else "Game is kept" if is_kept else "Both: menu"
+    canvas.text(hint, FOOT, SMALL, x=62, width=66)
 
 
 def _ready(scene: _Scene) -> None:
@@ -135,29 +140,60 @@ def _ready(scene: _Scene) -> None:
     white = match.players[match.next_white]
     facts = [f"Game {match.rounds + 1}", "no clock" if control == NO_CLOCK else control]
     canvas.text(", ".join(facts), 0, SMALL)
-    if setup.variant == "chess960":
+    if setup.variant == "chess960" and setup.fen is None:
         canvas.text(_back_rank(view), 6, LARGE)
-        canvas.text(f"No. {setup.position}, files a to h", 31, SMALL)
-        canvas.text(f"{shortened(white, 15)} has White", 41)
+        canvas.text(f"No. {setup.position}, files a to h", 29, SMALL)
+        canvas.text(f"{shortened(white, 15)} has White", 36)
     else:
-        canvas.text(white, 8, LARGE)
-        canvas.text("has White", 31)
-        if setup.variant != "standard":
-            canvas.text(VARIANT_NAMES[setup.variant], 45, SMALL)
+        canvas.text(white, 7, LARGE)
+        canvas.text("has White", 30)
+        kinds = [VARIANT_NAMES[setup.variant]] if setup.variant != "standard" else []
+        kinds += ["Black begins"] if setup.plies_before % 2 else []
+        canvas.text(", ".join(kinds), 41 if view.game else 45, SMALL)
+    canvas.text(_last_result(view), 48, SMALL)
     broken = square_names(view.faults.squares)
     hint = f"Bad switch: {' '.join(broken)}" if broken else "Hold both: menu"
-    canvas.text(hint, FOOT, SMALL)
+    if view.tap_may_start:
+        canvas.fill(0, FOOT, WIDTH, 8)
+        canvas.text("Tap again to start", FOOT, SMALL, ink=0)
+    else:
+        canvas.text(hint, FOOT, SMALL)
+
+
+def _last_result(view: Snapshot) -> str:
+    """With the winner's wins first."""
+    game, wins = view.game, view.match.tally.wins
+    if game is None or not game.counts or game.result == "*":
+        return f"Game {game.round} is kept" if game and game.counts and game.adjourned else ""
+    if game.winner is None:
+        return f"Game {game.round} was drawn"
+    standing = f" won, now {wins[game.winner]}-{wins[1 - game.winner]}"
+    return shortened(view.match.players[game.winner], 25 - len(standing)) + standing
+
+
+def _place(scene: _Scene, name: str, square: Squares) -> None:
+    canvas, view = scene.canvas, scene.view
+    canvas.board(scene.left, view.closed, square, view.clear)
+    *piece, place = name.split()
+    canvas.text(" ".join(piece), 2, SMALL, x=62, width=66)
+    canvas.text(place, 12, LARGE, x=62, width=66)
+    canvas.text(f"{view.fill.bit_count()} to place", 40, SMALL, x=62, width=66)
+    canvas.text("Both: menu", FOOT, SMALL, x=62, width=66)
 
 
 def _playing(scene: _Scene) -> None:
     canvas, view = scene.canvas, scene.view
     game, clock = view.game, view.clock
     assert game
+    if view.place:
+        _place(scene, view.place.name, view.place.square)
+        return
     if (view.fill or view.clear) and not game.incomplete:
         _put_right(scene)
         return
     turn = clock.turn if clock else game.end_to_move(len(game.plies))
     last_move = game.move_label(len(game.plies)) if game.plies else ""
+    last_move = f"({last_move})" if view.guessed else last_move
     for end, x in scene.halves:
         ink = 0 if end == turn else 255
         canvas.fill(x, 0, HALF, 13, 255 - ink)
@@ -201,7 +237,9 @@ def _remark(scene: _Scene) -> str:
         remarks.append("checks {}:{}".format(*given))
     if clock and (delay := clock.delay_left(scene.now)) > 0:
         remarks.append(f"{'' if remarks else 'delay '}{math.ceil(delay)}s")
-    if game.incomplete:
+    if view.guessed:
+        remarks.append("guess")
+    elif game.incomplete:
         remarks.append("moves lost")
     elif view.claim:
         remarks.append("draw claim")
@@ -227,12 +265,12 @@ def _asking(scene: _Scene) -> None:
     canvas, question = scene.canvas, scene.view.question
     assert question
     canvas.text(f"Game {question.round}", 0, SMALL)
-    canvas.text("Who won?", 6, LARGE)
-    for _, x in scene.halves:
-        canvas.outline(x, 35, HALF, 16)
+    canvas.text("Who won?", 5, LARGE)
     for end, x in scene.halves:
-        canvas.text(_distinct(scene.view, end, 11), 36, x=x + 2, width=HALF - 4)
-    canvas.text("Tap; hold both for a draw", FOOT, SMALL)
+        canvas.outline(x, 30, HALF, 16)
+        canvas.text(_distinct(scene.view, end, 11), 31, x=x + 2, width=HALF - 4)
+    canvas.text("Tap; hold both for a draw", 48, SMALL)
+    canvas.text("Not finished? Hold one", FOOT, SMALL)
 
 
 def _result(scene: _Scene) -> None:
@@ -246,10 +284,11 @@ def _result(scene: _Scene) -> None:
     else:
         canvas.text(view.match.players[game.winner], 0, LARGE)
         canvas.text(f"wins: {game.reason}" if proved else "wins", 24)
-    canvas.fill(0, 40, WIDTH, 1)
-    for (end, x), wins in zip(scene.halves, _score(scene, view.match.tally), strict=True):
-        canvas.text(f"{_distinct(view, end, 11 - len(str(wins)))} {wins}", 42, x=x, width=HALF)
+    canvas.fill(0, 38, WIDTH, 1)
     drawn = view.match.tally.drawn
+    for (end, x), wins in zip(scene.halves, _score(scene, view.match.tally), strict=True):
+        canvas.text(_distinct(view, end, 12), 41, SMALL, x=x, width=HALF)
+        canvas.digits(str(wins), x + 14, 50, HALF - 28, 14)
     canvas.text(f"{drawn} drawn" if drawn else "", FOOT, SMALL)
 
 
@@ -270,11 +309,15 @@ def _menu(scene: _Scene) -> None:
     place = f"{menu.cursor + 1}/{len(menu.labels)}"
     canvas.text(menu.title, 0, SMALL, "left", width=WIDTH - SMALL.width * (len(place) + 1))
     canvas.text(place, 0, SMALL, "right")
-    first = max(0, min(menu.cursor - 1, len(menu.labels) - MENU_ROWS))
-    for row, label in enumerate(menu.labels[first : first + MENU_ROWS]):
+    rows = min(len(menu.labels), 2) if menu.note else MENU_ROWS
+    top = 10 + 11 * (MENU_ROWS - rows)
+    if menu.note:
+        canvas.paragraph(menu.note, 0, 8, WIDTH, (top - 8) // SMALL.height)
+    first = max(0, min(menu.cursor - 1, len(menu.labels) - rows))
+    for row, label in enumerate(menu.labels[first : first + rows]):
         ink = 0 if first + row == menu.cursor else 255
-        canvas.fill(0, 10 + 11 * row, WIDTH, 11, 255 - ink)
-        canvas.text(label, 9 + 11 * row, NORMAL, "left", x=2, width=WIDTH - 3, ink=ink)
+        canvas.fill(0, top + 11 * row, WIDTH, 11, 255 - ink)
+        canvas.text(label, top - 1 + 11 * row, NORMAL, "left", x=2, width=WIDTH - 3, ink=ink)
     for end, x in scene.halves:
         label = "Next" if end == STEP_BUTTON else "Choose"
         canvas.text(label, FOOT, SMALL, "right" if x else "left")

@@ -1,0 +1,151 @@
+"""Which commands are allowed now, and why the others are not.
+
+A command that names an earlier game is judged when it is carried out.
+"""
+
+from collections.abc import Callable
+from typing import get_args
+
+from boardctl.core import commands as do
+from boardctl.core.phases import FlagFallen, Paused, Playing, Rebuilding
+from boardctl.core.referee import Referee
+from boardctl.model import rules
+from boardctl.model.game import GameRecord
+
+NO_GAME_YET = "no game has been played in this match yet"
+_NOT_IN_PLAY = "no game is in play"
+
+
+def allowed(referee: Referee) -> tuple[str, ...]:
+    """The `do` of each."""
+    return tuple(tag for kind, tag in _TAGS.items() if not refusal(referee, kind))
+
+
+def refusal(referee: Referee, kind: type[do.UserCommand]) -> str | None:
+    rule = _RULES.get(kind)
+    return rule(referee) if rule else None
+
+
+def default_game(referee: Referee) -> GameRecord | None:
+    """The one that a command means when it names none."""
+    if referee.game and referee.game.has_begun:
+        return referee.game.record
+    return referee.book.question or referee.book.last
+
+
+def last_game(referee: Referee) -> GameRecord | None:
+    game = referee.game
+    return game.record if game and game.record.over else referee.book.last
+
+
+def undoable_game(referee: Referee) -> GameRecord | None:
+    game = referee.book.decided
+    return game if game and (game.result != "*" or game.discarded) else None
+
+
+def refusal_to_play_on(referee: Referee, game: GameRecord) -> str | None:
+    if referee.in_play and referee.in_play.plies:
+        return "a game is in play; end or adjourn it first"
+    if game.reason in rules.PROVED_BY_MOVES:
+        return "take the last move back on the board to play on"
+    return f"game {game.id} was discarded" if game.discarded else None
+
+
+def _in_play(referee: Referee) -> str | None:
+    return None if referee.in_play else _NOT_IN_PLAY
+
+
+def _being_read(referee: Referee) -> str | None:
+    if isinstance(referee.phase, Rebuilding):
+        return "put the pieces back first"
+    return "the flag has fallen" if isinstance(referee.phase, FlagFallen) else _in_play(referee)
+
+
+def _has_a_game(referee: Referee) -> str | None:
+    game = default_game(referee)
+    if game is None:
+        return NO_GAME_YET
+    return f"game {game.id} was discarded" if game.discarded else None
+
+
+def _between_games(referee: Referee) -> str | None:
+    has_moves = referee.in_play and referee.in_play.plies
+    return "a game is in play; end or discard it first" if has_moves else None
+
+
+def _undo(referee: Referee) -> str | None:
+    if _between_games(referee):
+        return "the next game has a move; correct the earlier game by its number"
+    if undoable_game(referee):
+        return None
+    return "the last game has no result to undo" if last_game(referee) else NO_GAME_YET
+
+
+def _play_on(referee: Referee) -> str | None:
+    game = last_game(referee)
+    return refusal_to_play_on(referee, game) if game else _between_games(referee) or NO_GAME_YET
+
+
+def _adjourn(referee: Referee) -> str | None:
+    game = default_game(referee)
+    if game and game.over and (game.result != "*" or game.adjourned):
+        return f"game {game.id} is {'adjourned already' if game.adjourned else 'over'}"
+    return _has_a_game(referee)
+
+
+def _claim(referee: Referee) -> str | None:
+    if referee.in_play and not referee.in_play.sheet.draw_claim():
+        return "no position has come three times, and 50 moves have not passed"
+    return _being_read(referee)
+
+
+def _take_back(referee: Referee) -> str | None:
+    if referee.in_play and not referee.in_play.plies:
+        return "there is no move to take back"
+    return _being_read(referee)
+
+
+def _has_a_clock(referee: Referee) -> str | None:
+    if referee.in_play and referee.clock is None:
+        return "this game has no clock"
+    return _being_read(referee)
+
+
+def _pause(referee: Referee) -> str | None:
+    return _has_a_clock(referee) or ("it is paused" if isinstance(referee.phase, Paused) else None)
+
+
+def _resume(referee: Referee) -> str | None:
+    if isinstance(referee.phase, Playing) and referee.clock:
+        return "the clock is running"
+    return _being_read(referee)
+
+
+def _adopt_line(referee: Referee) -> str | None:
+    game = default_game(referee)
+    if game and not (game.over and game.side_lines):
+        return "only a finished game with other lines can change to one"
+    return _has_a_game(referee)
+
+
+_RULES: dict[type[do.UserCommand], Callable[[Referee], str | None]] = {
+    do.SwapColours: _between_games,
+    do.SwapNames: _has_a_game,
+    do.GiveWin: _has_a_game,
+    do.GiveResult: _has_a_game,
+    do.UndoResult: _undo,
+    do.EndGame: _in_play,
+    do.PlayOn: _play_on,
+    do.Adjourn: _adjourn,
+    do.Discard: _has_a_game,
+    do.ClaimDraw: _claim,
+    do.TakeBack: _take_back,
+    do.Amend: _has_a_game,
+    do.AdoptLine: _adopt_line,
+    do.Pause: _pause,
+    do.Resume: _resume,
+    do.AdjustTime: _has_a_clock,
+}
+_TAGS: dict[type[do.UserCommand], str] = {
+    kind: kind.__struct_config__.tag for kind in get_args(do.UserCommand)
+}

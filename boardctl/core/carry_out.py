@@ -1,0 +1,245 @@
+"""Carries out commands, or refuses them with the reason."""
+
+from typing import assert_never
+
+import chess
+from msgspec.structs import asdict
+
+from boardctl.core import actions, naming
+from boardctl.core import commands as do
+from boardctl.core.game import Game
+from boardctl.core.phases import Paused, Playing
+from boardctl.core.referee import Referee
+from boardctl.errors import RefusedError
+from boardctl.model import amend
+from boardctl.model.game import DRAW, GameRecord, Result
+from boardctl.model.rules import UNKNOWN, Ending
+from boardctl.model.seats import new_names
+from boardctl.model.time_control import spelled
+
+
+def carry_out(referee: Referee, command: do.UserCommand) -> None:
+    names_a_game = getattr(command, "game", None) is not None
+    # A second pause or resume is not on offer, but does no harm.
+    is_harmless = isinstance(command, do.Pause | do.Resume) and referee.in_play
+    if not names_a_game and not is_harmless:
+        _refuse_if(actions.refusal(referee, type(command)))
+    book = referee.book
+    match command:
+        case do.NamePlayers():
+            _name_players(referee, command)
+        case do.NewMatch(players):
+            names = new_names(*players) if players else book.match.players
+            _make_way_for_another_match(referee)
+            book.start_match(names)
+        case do.ResumeMatch(id):
+            if id != book.match.id:
+                book.match_numbered(id)
+                _make_way_for_another_match(referee)
+                book.resume_match(id)
+        case do.SetClock(text, now):
+            referee.next.set_time_control(control := spelled(text))
+            if now and isinstance(referee.phase, Playing | Paused) and referee.phase.game.plies:
+                referee.change_time_control(referee.phase.game, control)
+            referee.apply_options()
+        case do.SetVariant(variant, position, fen):
+            if position is not None and (variant != "chess960" or fen is not None):
+                raise RefusedError("only Chess960 takes a position number, and then no FEN")
+            referee.next.set_variant(variant, position, fen)
+            referee.apply_options()
+        case do.SetOptions():
+            given = {key: value for key, value in asdict(command).items() if value is not None}
+            referee.next.set_options(**given)
+        case do.SwapColours():
+            referee.clear_the_board()
+            referee.next.note_colours_chosen()
+            book.change_match(book.match.id, next_white=1 - book.match.next_white)
+        case do.KeepColours(keep):
+            book.keep_colours(keep)
+        case do.SwapNames(id):
+            _swap_names(referee, meant_game(referee, id))
+        case do.GiveWin(player, id):
+            record = meant_game(referee, id)
+            _give_result(referee, record, record.win_for(player))
+        case do.GiveResult(result, id):
+            _give_result(referee, meant_game(referee, id), result)
+        case do.UndoResult():
+            _undo(referee)
+        case do.PlayOn(id):
+            _play_on(referee, id)
+        case do.EndGame():
+            if _in_play(referee).has_begun:
+                referee.stop(adjourn=False)
+            else:
+                referee.drop()
+        case do.Adjourn(id):
+            _adjourn(referee, meant_game(referee, id))
+        case do.Discard(id):
+            _discard(referee, meant_game(referee, id))
+        case do.ClaimDraw():
+            referee.decide(Ending(DRAW, _in_play(referee).sheet.draw_claim()))
+        case do.TakeBack():
+            referee.take_back()
+        case do.Amend():
+            _amend(referee, meant_game(referee, command.game), command)
+        case do.AdoptLine(number, id):
+            record = meant_game(referee, id)
+            _refuse_if(not record.over and "end the game before changing to another line")
+            amend.with_line_adopted(record, number)
+            record = _off_the_board(referee, record)
+            _put_and_ask(referee, amend.with_line_adopted(record, number))
+        case do.Pause():
+            referee.pause(referee.now)
+        case do.Resume():
+            referee.resume()
+        case do.AdjustTime(player, seconds):
+            game = _in_play(referee)
+            game.adjust_time(game.record.end_of(player), seconds, referee.now)
+        case _:
+            assert_never(command)
+    referee.save()
+
+
+def meant_game(referee: Referee, id: int | None) -> GameRecord:
+    record = actions.default_game(referee) if id is None else referee.book.game(id)
+    if record is None:
+        raise RefusedError(actions.NO_GAME_YET)
+    _refuse_if(record.discarded and f"game {record.id} was discarded")
+    return record
+
+
+def _refuse_if(reason: str | bool | None) -> None:
+    if reason:
+        raise RefusedError(reason)
+
+
+def _in_play(referee: Referee) -> Game:
+    assert referee.in_play
+    return referee.in_play
+
+
+def _is_on_board(referee: Referee, record: GameRecord) -> bool:
+    return record.id == referee.book.marks.live
+
+
+def _off_the_board(referee: Referee, record: GameRecord) -> GameRecord:
+    if _is_on_board(referee, record):
+        referee.clear_the_board()
+    return referee.book.game(record.id)
+
+
+def _put_and_ask(referee: Referee, record: GameRecord) -> None:
+    referee.book.put(record)
+    if record.id == referee.book.marks.last:
+        referee.book.ask_about(record.id)
+
+
+def _give_result(referee: Referee, record: GameRecord, result: Result) -> None:
+    ending = UNKNOWN if result == "*" else Ending(result, "players")
+    if result == record.result:
+        ending = Ending(result, record.reason)
+    if _is_on_board(referee, record):
+        referee.decide(ending)
+        return
+    _put_and_ask(referee, record.changed(result=result, reason=ending.reason, adjourned=False))
+    if record.id == referee.book.marks.last and result != "*" and not referee.in_play:
+        referee.note_decided()
+
+
+def _undo(referee: Referee) -> None:
+    undone = actions.undoable_game(referee)
+    assert undone
+    if referee.in_play:
+        referee.drop()
+    record = _off_the_board(referee, undone)
+    if record.discarded:
+        referee.book.put(record.changed(discarded=False))
+    else:
+        referee.book.put(record.changed(result="*", reason=None, adjourned=False))
+    referee.book.ask_about(record.id)
+
+
+def _play_on(referee: Referee, id: int | None) -> None:
+    record = actions.last_game(referee) if id is None else referee.book.game(id)
+    assert record
+    _refuse_if(actions.refusal_to_play_on(referee, record))
+    _refuse_if(not record.over and f"game {record.id} is in play")
+    _refuse_if(
+        amend.board_after(record).is_game_over() and "its last position is an ending; give a result"
+    )
+    referee.play_on(record)
+
+
+def _adjourn(referee: Referee, record: GameRecord) -> None:
+    _refuse_if(record.result != "*" and f"game {record.id} is over")
+    if not _is_on_board(referee, record):
+        referee.book.put(record.changed(adjourned=True))
+    elif record.plies:
+        referee.stop(adjourn=True)
+    else:
+        referee.drop()
+
+
+def _discard(referee: Referee, record: GameRecord) -> None:
+    if _is_on_board(referee, record):
+        if not record.plies:
+            referee.drop()
+            return
+        referee.decide(Ending(record.result, record.reason))
+    referee.book.put(referee.book.game(record.id).changed(discarded=True))
+    referee.apply_options()
+
+
+def _swap_names(referee: Referee, record: GameRecord) -> None:
+    game = referee.game if _is_on_board(referee, record) else None
+    if game:
+        referee.next.note_colours_chosen()
+        game.swap_names()
+    else:
+        referee.book.put(amend.with_names_swapped(record))
+    if record.round > 1:
+        referee.book.change_match(record.match, names_swapped=True)
+
+
+def _amend(referee: Referee, record: GameRecord, command: do.Amend) -> None:
+    amended = amend.amended(record, command.ply, command.line)
+    if not _is_on_board(referee, record) or record.over:
+        record = _off_the_board(referee, record)
+        _put_and_ask(referee, amend.amended(record, command.ply, command.line))
+        return
+    _refuse_if(actions.refusal(referee, do.TakeBack))
+    game = _in_play(referee)
+    plies = amended.plies[command.ply - 1 :][: len(command.line)]
+    is_legal = referee.correct(command.ply, tuple(chess.Move.from_uci(ply.uci) for ply in plies))
+    _refuse_if(not is_legal and "that move does not fit the game on the board")
+    game.sheet.change(settled_doubts=amended.settled_doubts)
+
+
+def _name_players(referee: Referee, command: do.NamePlayers) -> None:
+    book, game = referee.book, referee.in_play
+    is_in_play = game is not None and bool(game.plies)
+    match = book.match_of(game.record) if game and is_in_play and command.rename else book.match
+    has_games = bool(match.tally.games or (game and is_in_play and game.record.match == match.id))
+    meaning = naming.meaning_of(
+        command.first, command.second, match, has_games=has_games, rename=command.rename
+    )
+    match meaning:
+        case naming.Corrected(names, same_people):
+            book.name_players(match.id, names, same_people=same_people)
+        case naming.Reordered(names, first):
+            _refuse_if(is_in_play and "they are the players already; Swap names changes colours")
+            referee.clear_the_board()
+            referee.next.note_colours_chosen()
+            book.name_players(match.id, names, same_people=True)
+            book.change_match(match.id, next_white=first)
+        case naming.OtherPeople(names):
+            _make_way_for_another_match(referee)
+            book.start_match(names)
+
+
+def _make_way_for_another_match(referee: Referee) -> None:
+    """A game belongs to those who began it. If they are at it, the other match follows it."""
+    game = referee.in_play
+    if not (game and game.plies and game.is_attended):
+        referee.clear_the_board()
+    referee.next.note_colours_chosen()

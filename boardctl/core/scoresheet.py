@@ -1,0 +1,108 @@
+"""The record of the game on the board, as the tracker's moves are written into it."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import chess
+
+from boardctl.model import amend, rules
+from boardctl.model.events import Seconds
+from boardctl.model.game import DoubtRecord, GameRecord, Ply, Reason, SideLine
+from boardctl.tracking.view import Doubt
+
+Timing: TypeAlias = Callable[[int, Ply, Ply | None], Ply]
+"""Gives a new ply its times, from its place and the ply that stood there before."""
+
+
+class Scoresheet:
+    """`record` holds the moves, and `board` is the position that they lead to."""
+
+    def __init__(self, record: GameRecord) -> None:
+        self.record = record
+        self.board = amend.board_after(record)
+        self._claim: tuple[object, Reason | None] = None, None  # with the plies that it is for
+        self._settled = len(record.plies)
+        # Settled plies that are no longer shown. They come back, or turn out to be taken back.
+        self._withdrawn: dict[int, Ply] = {}
+
+    def draw_claim(self) -> Reason | None:
+        if self._claim[0] is not self.record.plies:
+            self._claim = self.record.plies, rules.draw_claim(self.board)
+        return self._claim[1]
+
+    def change(self, **fields: object) -> None:
+        self.record = self.record.changed(**fields)
+
+    def change_ply(self, index: int, ply: Ply) -> None:
+        plies = self.record.plies
+        self.change(plies=(*plies[:index], ply, *plies[index + 1 :]))
+
+    def shared_with(self, moves: Sequence[chess.Move]) -> int:
+        """How many plies these moves have in common with the record."""
+        own = self.board.move_stack
+        plies = min(len(own), len(moves))
+        theirs = list(moves[:plies])
+        while own[:plies] != theirs[:plies]:  # from the far end, where they differ if at all
+            plies -= 1
+        return plies
+
+    def write_moves(self, moves: Sequence[chess.Move], now: Seconds, timing: Timing) -> None:
+        old, kept = self.record.plies, self.shared_with(moves)
+        if kept == len(old) == len(moves):
+            return
+        for _ in old[kept:]:
+            self.board.pop()
+        self._withdrawn.update(enumerate(old[kept : self._settled], kept))
+        self._settled = min(self._settled, kept)
+        added = []
+        for index, move in enumerate(moves[kept:], kept):
+            ply = Ply(move.uci(), self.board.san_and_push(move), round(now, 3))
+            earlier = old[index] if index < len(old) else self._withdrawn.get(index)
+            if earlier and earlier.uci == ply.uci and index < len(old):
+                ply = Ply(ply.uci, ply.san, earlier.shown_at)
+            added.append(timing(index, ply, earlier))
+        doubts = tuple(doubt for doubt in self.record.doubts if doubt.last_ply <= len(moves))
+        self.change(plies=old[:kept] + tuple(added), doubts=doubts)
+
+    def write_doubts(self, doubts: Sequence[Doubt], *, incomplete: bool) -> None:
+        records = tuple(
+            DoubtRecord(doubt.ply, tuple(map(_in_uci, doubt.alternatives))) for doubt in doubts
+        )
+        self.change(doubts=records, incomplete=incomplete)
+
+    def read_doubts(self) -> tuple[Doubt, ...]:
+        return tuple(
+            Doubt(doubt.ply, tuple(tuple(map(chess.Move.from_uci, m)) for m in doubt.alternatives))
+            for doubt in self.record.doubts
+        )
+
+    def settle(self, plies: int) -> None:
+        if plies > self._settled and self._withdrawn:
+            self._withdrawn = {n: ply for n, ply in self._withdrawn.items() if n >= plies}
+        self._settled = plies
+
+    def take_withdrawn(self, after_plies: int) -> tuple[Ply, ...]:
+        """The settled moves that used to follow this many plies."""
+        line: list[Ply] = []
+        while ply := self._withdrawn.pop(after_plies + len(line), None):
+            line.append(ply)
+        return tuple(line)
+
+    def keep_line(self, after_plies: int, line: tuple[Ply, ...]) -> None:
+        if line:
+            self.record = amend.with_side_line(self.record, SideLine(after_plies + 1, line))
+
+    def keep_moves_beside(self, moves: Sequence[chess.Move], now: Seconds) -> None:
+        """Moves that were made on the board after the game had stopped."""
+        shared = self.shared_with(moves)
+        if moves[shared:]:
+            board = amend.board_after(self.record, shared)
+            line = (Ply(move.uci(), board.san_and_push(move), now) for move in moves[shared:])
+            self.keep_line(shared, tuple(line))
+
+    def tidy_side_lines(self) -> None:
+        self.record = amend.with_legal_side_lines(self.record)
+
+
+def _in_uci(moves: Sequence[chess.Move]) -> tuple[str, ...]:
+    return tuple(move.uci() for move in moves)
