@@ -19,6 +19,7 @@ TARGETS = {
     "variants.tar.xz": 0.97,
     "underpromotion.tar.xz": 0.975,
     "cases": 1.0,
+    "evenings": 1.0,
 }
 WORKED_MATCH = ["Alice", None, "Ben", None, "Ben"]
 THROUGH_THE_PINS = 100

@@ -7,6 +7,7 @@ from random import Random
 import chess
 import pytest
 
+from boardctl.model.events import turned
 from boardctl.model.setup import Setup
 from boardctl.simulator.hands import BLITZ, CLUB, FAULTY, PACKING_UP, TIDY, play_game
 from boardctl.tracking.lines import Line
@@ -14,6 +15,13 @@ from boardctl.tracking.view import Stage
 from tests.tracking.bench import Bench, random_game
 
 SETUPS = [Setup(), Setup("chess960", 77), Setup("threecheck"), Setup("kingofthehill")]
+
+
+ANY_SETUPS = [
+    *SETUPS,
+    Setup.from_fen("standard", "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"),
+    Setup.from_fen("standard", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKBNR b KQkq - 0 1"),
+]
 
 
 def assert_legal(setup, moves):
@@ -28,7 +36,7 @@ def assert_sound(setup, tracked):
     moves = tracked.moves
     assert_legal(setup, moves)
     assert 0 <= tracked.settled <= len(moves)
-    assert (tracked.white_end is None) == (not moves)
+    assert (tracked.white_end is None) == (not moves) or (setup.fen and not moves)
     assert not tracked.fill & tracked.clear
     if tracked.stage in (Stage.LEFT, Stage.RESET):
         assert moves
@@ -99,7 +107,13 @@ def meddle(bench, random):
             for line in doubt.alternatives[:1]:
                 assert bench.tracker.correct(bench.time, doubt.ply, line)
     elif roll < 0.97:
-        bench.restart()
+        board = bench.setup.board()
+        for move in tracked.moves if random.random() < 0.7 else ():
+            board.push(move)
+        for _ in range(random.randrange(5)):
+            if not board.is_game_over():
+                board.push(random.choice(list(board.legal_moves)))
+        bench.restart(magnets=turned(board.occupied) if bench.white_end == "b" else board.occupied)
     elif roll < 0.99:
         bench.pack_up()
     else:
@@ -111,7 +125,7 @@ def meddle(bench, random):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_whatever_happens_the_record_is_a_legal_game(seed):
-    random, bench = Random(seed), Bench(SETUPS[seed % 4])
+    random, bench = Random(seed), Bench(ANY_SETUPS[seed % len(ANY_SETUPS)])
     for _ in range(200):
         meddle(bench, random)
         assert_sound(bench.setup, bench.game)
