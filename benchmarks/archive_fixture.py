@@ -10,6 +10,8 @@ from boardctl import paths
 from boardctl.core.state import Bookmarks, Options, State
 from boardctl.model.game import GameRecord, Ply, Result
 from boardctl.model.match import Match
+from boardctl.storage.roster import seated_by_name
+from boardctl.storage.saved_state import with_players
 from boardctl.storage.store import Store
 
 NAMES = ["Alice", "Ben", "Zoë", "Søren", "Mei", "Oleh", *(f"Member {n}" for n in range(34))]
@@ -61,6 +63,8 @@ def build_archive(data: Path, games: int) -> None:
         match = Match(
             match.id, match.players, match.tally.counting(game, 1), game.round, 1 - game.white
         )
+    seated, players = seated_by_name([*(c for c in changes if isinstance(c, Match)), match])
     marks = Bookmarks(last=games, next_game=games + 1, next_match=match.id + 1)
-    store.save(State(Options("5+0"), marks, (match,)), changes, trace=0)
+    state = with_players(State(Options("5+0"), marks, (seated[-1],)), players)
+    store.save(state, [*changes, *seated], trace=0)
     store.close()

@@ -15,6 +15,7 @@ from click.testing import CliRunner
 
 from benchmarks.archive_fixture import build_archive, random_moves
 from benchmarks.harness import daemon, scratch, show
+from boardctl import paths
 from boardctl.cli import main as boardctl
 from boardctl.core import commands as do
 from boardctl.core.inputs import TimedCommand
@@ -26,6 +27,9 @@ from boardctl.settings import Settings
 from boardctl.simulator.evening import evening
 from boardctl.simulator.hands import TIDY
 from boardctl.simulator.pins import SimulatedPins
+from boardctl.storage.check import check
+from boardctl.storage.copies import refresh
+from boardctl.storage.salvage.rebuild import replace_damaged
 
 LISTS = (
     "games",
@@ -77,6 +81,21 @@ def archive_of(games: int) -> None:
             show(line, f"{1000 * work:.0f} ms ({1000 * whole:.0f} with Python's start)")
         for line in ("export", "score --csv"):
             show(line, "{:.1f} s, {:.0f} MB".format(*command(*line.split(), "--data", data)))
+        upkeep(data)
+
+
+def upkeep(data: Path) -> None:
+    """In processor time, since the board does this while nobody waits for it."""
+    path = paths.database(data)
+    work = {
+        "checking the database": lambda: check(path),
+        "checking it and making a first copy": lambda: refresh(data, check(path), lambda: False),
+        "salvaging it": lambda: replace_damaged(path),
+    }
+    for name, job in work.items():
+        start = time.process_time()
+        job()
+        show(name, f"{time.process_time() - start:.2f} s")
 
 
 def games(count: int) -> Iterator[PgnGame]:

@@ -15,9 +15,9 @@ from boardctl.model.match import Match, Tally
 from boardctl.model.seats import folded
 from boardctl.storage import database, roster
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
-from boardctl.storage.loss import numbered
 from boardctl.storage.name_search import names_holding
-from boardctl.storage.rows import all_matches, decode, stored
+from boardctl.storage.rows import all_matches, decode, revision_of, stored
+from boardctl.storage.salvage.loss import numbered
 
 _PAGE = 25
 _NO_LIMIT = 2**62
@@ -70,9 +70,11 @@ class Archive:
 
     def revision(self, game: int) -> int:
         """The game's `revision`, without decoding it."""
-        column = "revision" if self._version > 1 else "0"
-        for (revision,) in self._rows(f"SELECT {column} FROM records WHERE id = ?", game):
-            return int(revision)
+        with self._explained():
+            if self._connection:
+                revision = revision_of(self._connection, self._version, game)
+                if revision is not None:
+                    return revision
         raise NotFoundError(f"there is no game {game}")
 
     def match(self, id: int) -> Match:
@@ -109,17 +111,25 @@ class Archive:
         Games that cannot be read are passed over, and named in an error after the last.
         """
         where, values = self._where(search)
-        query = f"SELECT id FROM games WHERE {where} AND id > ? ORDER BY id LIMIT {_PAGE}"
-        ids, unreadable = [0], []
-        while ids := [id for (id,) in self._rows(query, *values, ids[-1])]:
+        where, after = f"{where} AND id > ?", 0
+        unreadable: list[int] = []
+        while True:
             try:
-                yield from self._page(f"id IN ({', '.join(map(str, ids))})", [], "ASC", _PAGE)
+                page = self._page(where, [*values, after], "ASC", _PAGE)
             except StorageError:
-                for id in ids:
-                    try:
-                        yield from self.latest(Search(game=id), 1)
-                    except StorageError:
-                        unreadable.append(id)
+                query = f"SELECT min(id) FROM games WHERE {where}"
+                ((after,),) = self._rows(query, *values, after)
+                if after is None:
+                    raise
+                try:
+                    page = self.latest(Search(game=after), 1)
+                except StorageError:
+                    unreadable.append(after)
+                    continue
+            if not page:
+                break
+            yield from page
+            after = page[-1][0].id
         if unreadable:
             with self._explained():
                 raise DamagedError(f"{numbered('game', 'games', unreadable)} had to be left out")

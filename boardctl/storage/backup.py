@@ -17,9 +17,10 @@ from boardctl.settings import Settings
 from boardctl.storage import database
 from boardctl.storage.check import check_restorable
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
-from boardctl.storage.loss import Loss
 from boardctl.storage.restore import SETTINGS_MEMBER, ZIP_ERRORS, checked_members
-from boardctl.storage.salvage import salvaging
+from boardctl.storage.salvage.log_check import check_log
+from boardctl.storage.salvage.loss import Loss
+from boardctl.storage.salvage.rebuild import salvaging
 from boardctl.storage.scratch import scratch_folder
 from boardctl.storage.traces import MAX_TRACES, TraceFolder
 
@@ -59,6 +60,7 @@ def _copy_games(source: Path, copy: Path) -> Saved:
     try:
         if not database.exists(source):
             raise StorageError(f"there is nothing to back up: {source.parent} holds no games")
+        check_log(source)
         database.copy_whole(source, copy)
         return Saved(check_restorable(copy).games, None)
     except DATABASE_ERRORS as error:

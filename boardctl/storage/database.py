@@ -8,10 +8,14 @@ from boardctl import paths
 from boardctl.errors import StorageError
 from boardctl.storage import schema
 from boardctl.storage.damage import DamagedError, is_damage
-from boardctl.storage.raw_rows import PAGE_SIZE, log_of
 from boardctl.storage.scratch import scratch_folder
 
+PAGE_SIZE = 4096
 FILE_SUFFIXES = ("-wal", "-shm", "-journal", "")
+
+
+def log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
 
 
 def exists(path: Path) -> bool:

@@ -8,7 +8,7 @@ from boardctl.errors import StorageError
 from boardctl.storage import copies, database
 from boardctl.storage.check import check
 from boardctl.storage.damage import DATABASE_ERRORS, is_damage
-from boardctl.storage.salvage import salvaging
+from boardctl.storage.salvage.rebuild import salvaging
 from boardctl.storage.upkeep import Upkeep
 
 

@@ -53,6 +53,11 @@ def all_players(connection: sqlite3.Connection) -> list[Player]:
     return [decode(Player, *row) for row in connection.execute(query)]
 
 
+def revision_of(connection: sqlite3.Connection, version: int, game: int) -> int | None:
+    query = f"SELECT {'revision' if version > 1 else 0} FROM records WHERE id = ?"
+    return next((revision for (revision,) in connection.execute(query, (game,))), None)
+
+
 def games_of(connection: sqlite3.Connection, match: int) -> Iterator[GameRecord]:
     query = f"SELECT {stored('records')} FROM games JOIN records USING (id) WHERE match = ?"
     return (decode(GameRecord, *row) for row in connection.execute(query, (match,)))

@@ -12,10 +12,13 @@ from boardctl.errors import StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.seats import Player
-from boardctl.storage import database, rows, salvage, saved_state
+from boardctl.storage import database, rows, saved_state
 from boardctl.storage.batch import Batch
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
-from boardctl.storage.loss import Loss
+from boardctl.storage.salvage.log_check import check_log
+from boardctl.storage.salvage.loss import Loss
+from boardctl.storage.salvage.rebuild import replace_damaged, salvaging
+from boardctl.storage.salvage.records import recounted
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +69,7 @@ class Store:
         with self._lock:
             self.close()
             self._damage = damage
-            self.loss = salvage.replace_damaged(self._path, self._latest)
+            self.loss = replace_damaged(self._path, self._latest)
             self._damage = None
             self._rescored |= {match.id for match, _ in self.loss.rescored}
             log.error("the database was damaged (%s), and is rebuilt. %s", damage, self.loss)
@@ -92,13 +95,14 @@ class Store:
             with suppress(sqlite3.OperationalError, OSError):  # saving will say what is wrong
                 self.salvage(error)
                 return self._read()
-        with salvage.salvaging(self._path) as unwritten:
+        with salvaging(self._path) as unwritten:
             return unwritten.state
 
     def _read(self) -> State:
         if not database.exists(self._path):
             return State()
         self.has_had_file = True
+        check_log(self._path)
         with closing(database.open_to_read(self._path)) as connection:
             connection.execute("BEGIN")
             version = database.schema_version(connection, self._path)
@@ -140,7 +144,7 @@ class Store:
 
     def _write_match(self, connection: sqlite3.Connection, match: Match) -> None:
         if match.id in self._rescored:
-            match = salvage.recounted(match, rows.games_of(connection, match.id))
+            match = recounted(match, rows.games_of(connection, match.id))
         rows.write_match(connection, match)
 
 

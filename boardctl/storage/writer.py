@@ -18,7 +18,7 @@ from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
 from boardctl.storage.batch import Batch
-from boardctl.storage.loss import Loss
+from boardctl.storage.salvage.loss import Loss
 from boardctl.storage.store import Store
 from boardctl.storage.traces import TraceFolder
 from boardctl.storage.upkeep import Upkeep

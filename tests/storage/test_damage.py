@@ -109,6 +109,52 @@ def test_a_sweep_of_the_first_releases_database(tmp_path):
         assert games.keys() - left.keys() <= set(board.store.loss.games), what
 
 
+def test_damage_in_the_log_does_not_drop_the_games_after_it(tmp_path):
+    data = released.copy_data(tmp_path / "data")
+    games, log = listed(data), (data / "games.sqlite-wal").read_bytes()
+    for page in range(0, 100, 7):
+        shutil.rmtree(data)
+        released.copy_data(data)
+        zero_page(data / "games.sqlite-wal", page)
+        with running(data) as board:
+            assert board.trouble == "Database was damaged", page
+        assert listed(data) == games, page
+
+    shutil.rmtree(data)
+    released.copy_data(data)
+    (data / "games.sqlite-wal").write_bytes(log[:-PAGE] + bytes(PAGE))  # as a power cut may
+    with running(data) as board:
+        assert board.trouble is None
+
+
+def test_a_database_that_is_deleted_under_the_board_gets_the_games_in_hand(data):
+    with running(data):
+        for path in data.glob("games.sqlite*"):
+            path.unlink()
+        _, salvage = check_games(data)
+    assert salvage.fix.startswith(f"Lost: games 1-{GAMES - 1}.")
+    assert list(listed(data)) == [GAMES]
+
+
+def test_a_game_in_play_goes_on_when_the_state_is_lost(daemon):
+    path = paths.database(released.copy_data(daemon.data))
+    with running(daemon.data):
+        pass
+    zero_page(path, path.read_bytes().index(b'"bookmarks"') // PAGE)
+    status = daemon.start("--no-page", "--fault", "transposed").status
+    assert (status["screen"], status["game"]["san"]) == ("playing", ["e4", "e6", "d4", "d5"])
+    assert daemon.cli("result", "Søren").exit_code == 0
+    assert listed(daemon.data)[8][0].result == "0-1"
+    assert "has lost its clock" in check_games(daemon.data)[1].fix
+
+
+def test_the_doctor_has_a_running_board_salvage_its_database(data, daemon):
+    zero_page(paths.database(data), page_of_game(paths.database(data), 5))
+    assert "Lost: game 5." in daemon.start("--no-page").cli("doctor").stdout
+    eventually(lambda: daemon.status["disk"] == "Database was damaged")
+    assert daemon.cli("export").stdout.count("[Event ") == len(listed(data)) == GAMES - 1
+
+
 def test_games_that_are_only_in_the_log_outlive_a_database_cut_to_nothing(tmp_path):
     data = released.copy_data(tmp_path / "data")
     paths.database(data).write_bytes(b"")

@@ -91,6 +91,7 @@ def test_the_game_in_play_goes_on(data, daemon):
     assert [game["result"] for game in earlier] == [
         game["result"] for game in json_lines(released.printed("export.jsonl"))[:-1]
     ]
+    assert upgraded(data).players == PLAYERS
 
 
 def test_its_backup_restores(tmp_path):

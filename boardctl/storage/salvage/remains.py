@@ -1,8 +1,7 @@
 """Sorts out what can still be read in one database file, and trusts only what checks out."""
 
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from boardctl.model.seats import Player
 from boardctl.storage import rows, saved_state
 from boardctl.storage.check import sound
 from boardctl.storage.damage import DamagedError
-from boardctl.storage.raw_rows import RawFile, RawRow
+from boardctl.storage.salvage.raw_rows import RawFile, RawRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +22,9 @@ class FoundGame:
 
 
 class Remains:
-    def __init__(self, path: Path, stack: ExitStack, only: set[int] | None = None) -> None:
-        """The file stays open until `stack` closes. Games other than `only` are passed over."""
-        self._file = RawFile(path, stack)
+    def __init__(self, file: RawFile, only: set[int] | None = None) -> None:
+        """Games other than `only` are passed over."""
+        self._file = file
         self._only = only
         self.games: dict[int, FoundGame] = {}
         self.matches: dict[int, Match] = {}

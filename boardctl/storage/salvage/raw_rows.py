@@ -4,6 +4,7 @@ SQLite finds a row through the header, the schema and a tree, so one bad page ca
 from it. Here each page is read by itself, and only the rows that lie on a bad one are lost.
 """
 
+import math
 import os
 import struct
 from collections.abc import Iterator
@@ -12,18 +13,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-PAGE_SIZE = 4096
+from boardctl.storage.database import PAGE_SIZE, log_of
 
 _TABLE_LEAF, _INDEX_LEAF, _INDEX_INTERIOR = 13, 10, 2
 _LOG_HEADER, _FRAME_HEADER = 32, 24
+_FRAME = _FRAME_HEADER + PAGE_SIZE
 _INTEGER_SIZES = {1: 1, 2: 2, 3: 3, 4: 4, 5: 6, 6: 8}
 _CONSTANTS = {0: None, 8: 0, 9: 1}
 _MAX_ROW_BYTES = 16 << 20
 _UNREADABLE = (ValueError, IndexError, OSError, struct.error)
-
-
-def log_of(database: Path) -> Path:
-    return Path(f"{database}-wal")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,17 +32,26 @@ class RawRow:
 
 
 class RawFile:
-    """A database with what its log has committed. It changes neither."""
+    """A database with what its log has committed. It changes neither.
 
-    def __init__(self, path: Path, stack: ExitStack) -> None:
-        self._pages: dict[int, tuple[int, int]] = {}  # a file descriptor and an offset
-        for file, find_pages in ((path, _pages_of_database), (log_of(path), _pages_of_log)):
-            with suppress(FileNotFoundError):
-                descriptor = stack.enter_context(file.open("rb")).fileno()
-                self._pages |= {n: (descriptor, at) for n, at in find_pages(descriptor).items()}
+    With `log_only`, `rows` gives those in the log, short of its last commit: a power cut may have
+    torn that one, which is no damage.
+    """
+
+    def __init__(self, path: Path, stack: ExitStack, log_only: bool = False) -> None:
+        self._logged: dict[int, tuple[int, int]] = {}  # a file descriptor and an offset
+        self._database: int | None = None
+        with suppress(FileNotFoundError):
+            self._database = stack.enter_context(path.open("rb")).fileno()
+        with suppress(FileNotFoundError):
+            log = stack.enter_context(log_of(path).open("rb")).fileno()
+            for commit in _commits(log)[: -1 if log_only else None]:
+                self._logged |= {number: (log, offset) for number, offset in commit.items()}
+        size = 0 if log_only or self._database is None else os.fstat(self._database).st_size
+        self._numbers = {*self._logged, *range(1, math.ceil(size / PAGE_SIZE) + 1)}
 
     def rows(self) -> Iterator[RawRow]:
-        for number in sorted(self._pages.keys() - {1}):  # the first holds only the schema
+        for number in sorted(self._numbers - {1}):  # the first holds only the schema
             with suppress(*_UNREADABLE):
                 page = self._page(number)
                 for offset in _cell_offsets(page):
@@ -55,10 +62,10 @@ class RawFile:
         return self._row(self._page(place[0]), place)
 
     def _page(self, number: int) -> bytes:
-        if number not in self._pages:
+        descriptor, offset = self._logged.get(number, (self._database, (number - 1) * PAGE_SIZE))
+        if descriptor is None or len(page := os.pread(descriptor, PAGE_SIZE, offset)) <= 4:
             raise ValueError("no such page")
-        descriptor, offset = self._pages[number]
-        return os.pread(descriptor, PAGE_SIZE, offset)
+        return page
 
     def _row(self, page: bytes, place: tuple[int, int]) -> RawRow:
         size, start = _varint(page, place[1] + 4 * (page[0] == _INDEX_INTERIOR))
@@ -76,24 +83,25 @@ class RawFile:
         return RawRow(id, _values(bytes(content[:size])), place)
 
 
-def _pages_of_database(descriptor: int) -> dict[int, int]:
-    return dict(enumerate(range(0, os.fstat(descriptor).st_size, PAGE_SIZE), 1))
-
-
-def _pages_of_log(descriptor: int) -> dict[int, int]:
-    committed: dict[int, int] = {}
-    pending: dict[int, int] = {}
-    frame = _FRAME_HEADER + PAGE_SIZE
-    with suppress(OSError):
-        salt = os.pread(descriptor, 8, 16)
-        for offset in range(_LOG_HEADER, os.fstat(descriptor).st_size - frame + 1, frame):
-            number, commits, its_salt = struct.unpack(">II8s", os.pread(descriptor, 16, offset))
+def _commits(log: int) -> list[dict[int, int]]:
+    """For each, where its pages are in the log."""
+    commits: list[dict[int, int]] = [{}]
+    with suppress(OSError, struct.error):
+        salt = _salt(log)
+        for offset in range(_LOG_HEADER, os.fstat(log).st_size - _FRAME + 1, _FRAME):
+            number, ends_commit, its_salt = struct.unpack(">II8s", os.pread(log, 16, offset))
             if its_salt == salt:  # the others are from before the log began again
-                pending[number] = offset + _FRAME_HEADER
-                if commits:
-                    committed |= pending
-                    pending.clear()
-    return committed
+                commits[-1][number] = offset + _FRAME_HEADER
+                if ends_commit:
+                    commits.append({})
+    return commits[:-1]
+
+
+def _salt(log: int) -> bytes:
+    """The header's or, if the first frame does not bear that out, the second frame's."""
+    offsets = (16, _LOG_HEADER + 8, _LOG_HEADER + _FRAME + 8)
+    header, first, second = (os.pread(log, 8, offset) for offset in offsets)
+    return header if any(header) and header == first else second
 
 
 def _cell_offsets(page: bytes) -> tuple[int, ...]:
