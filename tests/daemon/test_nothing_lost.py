@@ -97,13 +97,19 @@ def small_disk(daemon):
     subprocess.run(["umount", "--lazy", daemon.data], check=True)
 
 
-def test_a_full_disk(daemon, small_disk):
-    def fill():
-        with pytest.raises(OSError, match="No space"):
-            (small_disk / "filler").write_bytes(bytes(4 << 20))
+def fill(disk):
+    with pytest.raises(OSError, match="No space"):
+        (disk / "filler").write_bytes(bytes(4 << 20))
 
+
+def test_a_full_disk(daemon, small_disk):
     daemon.start().cli("players", "Alice", "Ben")
-    plays_on_and_catches_up(daemon, fill, (small_disk / "filler").unlink, "Disk full")
+    # Or closing the database would free its log, and the games would fit after all.
+    (small_disk / "held").hardlink_to(small_disk / "games.sqlite-shm")
+    (small_disk / "held too").hardlink_to(small_disk / "games.sqlite-wal")
+    plays_on_and_catches_up(
+        daemon, lambda: fill(small_disk), (small_disk / "filler").unlink, "Disk full"
+    )
 
 
 @pytest.mark.parametrize("ending", ["stopped", "killed", "first release"])
@@ -117,8 +123,7 @@ def test_a_disk_that_is_full_from_the_start(daemon, small_disk, tmp_path, ending
     elsewhere = shutil.copytree(small_disk, tmp_path / "copy", ignore=lambda *_: ["control.sock"])
     games = boardctl("export", "--data", elsewhere).stdout
     (small_disk / "games.sqlite-shm").unlink(missing_ok=True)
-    with pytest.raises(OSError, match="No space"):
-        (small_disk / "filler").write_bytes(bytes(4 << 20))
+    fill(small_disk)
 
     for number in range(2):  # without the daemon, and with it
         assert daemon.cli("export").stdout == games
@@ -144,8 +149,7 @@ def test_a_damaged_database_on_a_full_disk_is_salvaged_once_there_is_room(daemon
     build_archive(small_disk, 20)
     path = paths.database(small_disk)
     path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
-    with pytest.raises(OSError, match="No space"):
-        (small_disk / "filler").write_bytes(bytes(4 << 20))
+    fill(small_disk)
     daemon.start("--no-page", stderr=subprocess.DEVNULL).play("e4 e5")
     eventually(lambda: daemon.status["disk"] == "Disk full")
     (small_disk / "filler").unlink()

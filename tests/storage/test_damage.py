@@ -149,8 +149,8 @@ def test_a_game_in_play_goes_on_when_the_state_is_lost(daemon):
 
 
 def test_the_doctor_has_a_running_board_salvage_its_database(data, daemon):
-    zero_page(paths.database(data), page_of_game(paths.database(data), 5))
-    assert "Lost: game 5." in daemon.start("--no-page").cli("doctor").stdout
+    zero_page(paths.database(data), page_of_game(paths.database(data), 20))
+    assert "Lost: game 20." in daemon.start("--no-page").cli("doctor").stdout
     eventually(lambda: daemon.status["disk"] == "Database was damaged")
     assert daemon.cli("export").stdout.count("[Event ") == len(listed(data)) == GAMES - 1
 
