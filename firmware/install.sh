@@ -22,7 +22,6 @@ readonly ELF_64_BIT=2
 readonly PREFIX=/opt/boardctl
 readonly COMMAND=/usr/local/bin/boardctl
 readonly DATA=/var/lib/boardctl
-readonly DATABASE=$DATA/games.sqlite
 readonly SETTINGS=/etc/boardctl/settings.toml
 readonly BOOT_CONFIG=/boot/firmware/config.txt
 readonly FRAGMENT=/boot/firmware/boardctl.txt
@@ -138,12 +137,6 @@ prepare_data_and_settings() {
     run mkdir -p "$root$DATA"
     run_on_target chown boardctl:boardctl "$DATA"
     run chmod 2770 "$root$DATA"
-    # SQLite never makes a database group-writable, and gives its -wal and -shm files the same
-    # mode. A reader who made those first would lock the service out. An empty file is a database.
-    if [[ ! -e $root$DATABASE && ! -L $root$DATABASE ]]; then
-        run install -m 660 /dev/null "$root$DATABASE"
-        run_on_target chown --no-dereference boardctl:boardctl "$DATABASE"
-    fi
     if [[ ! -e $root$SETTINGS ]]; then
         run install -D -m 640 "$checkout/firmware/settings.toml" "$root$SETTINGS"
     fi

@@ -90,7 +90,7 @@ def test_takes_lgpio_from_apt(pi):
 def test_shares_games_and_settings_with_the_group_alone(pi):
     pi.install()
     assert (pi.mode(paths.SERVICE_DATA), pi.mode(paths.SERVICE_SETTINGS)) == (0o2770, 0o640)
-    assert pi.mode(paths.database(paths.SERVICE_DATA)) == 0o660
+    assert not list((pi / paths.SERVICE_DATA).iterdir())  # an empty database counts as damaged
     assert {
         f"chown boardctl:boardctl {paths.SERVICE_DATA}",
         f"chown root:boardctl {paths.SERVICE_SETTINGS}",
