@@ -17,6 +17,7 @@ from boardctl.devices.scan_process.protocol import (
     Message,
     ScanSlowly,
     StillScanning,
+    WatchDiodes,
 )
 from boardctl.errors import BoardctlError
 from boardctl.model.events import End, PinEvent, Press, Release, Seconds
@@ -44,7 +45,7 @@ class Scanning:
         self._last_scan: Seconds | None = None  # None while no scanner is known to be scanning
         self._timer: asyncio.TimerHandle | None = None
         self._reading = False
-        self._dozing = False
+        self._dozing = self._watching_closely = False
         self._buzzer_off = True
         self._beat = asyncio.Event()
 
@@ -65,9 +66,11 @@ class Scanning:
         self._beat.clear()
         await self._beat.wait()
 
-    def send(self, request: Message) -> None:
-        if self._link:
-            self._link.send(request)
+    def watch_closely(self, on: bool) -> None:
+        """Scans at the full rate even in the dark, and against the diodes at each heartbeat."""
+        self._watching_closely = on
+        self._send(WatchDiodes(on))
+        self._send(ScanSlowly(self._may_doze))
 
     def restart(self, settings: Settings) -> None:
         self._stop_scanner()
@@ -85,6 +88,14 @@ class Scanning:
             # A Pi 5 leaves a dead process's buzzer sounding. A new scanner silences it first thing.
             with suppress(BoardctlError):
                 self.pins.start_scanner(self.settings).close()
+
+    @property
+    def _may_doze(self) -> bool:
+        return self._dozing and not self._watching_closely
+
+    def _send(self, request: Message) -> None:
+        if self._link:
+            self._link.send(request)
 
     def _stop_scanner(self) -> bool:
         """Says whether the buzzer is known to be off."""
@@ -146,17 +157,17 @@ class Scanning:
     def _hear_heartbeat(self, beat: Heartbeat) -> None:
         notify("WATCHDOG=1")
         self._beat.set()
-        if self._dozing and not beat.dozing:  # it is new, or was woken by a broken switch
-            self.send(ScanSlowly(True))
+        if self._may_doze and not beat.dozing:  # it is new, or was woken by a broken switch
+            self._send(ScanSlowly(True))
         for listener in self._heartbeat_listeners:
             listener(beat)
 
     def _carry_out(self, effect: Effect) -> None:
         if isinstance(effect, Doze):
             self._dozing = effect.on
-            self.send(ScanSlowly(effect.on))
+            self._send(ScanSlowly(self._may_doze))
         elif isinstance(effect, Sound):
-            self.send(Beep(PATTERNS[effect.tone]))
+            self._send(Beep(PATTERNS[effect.tone]))
 
     def _silent_until(self, time: Seconds) -> bool:
         return self._last_scan is not None and time >= self._last_scan + LOST_AFTER

@@ -16,7 +16,7 @@ from boardctl.settings import Wiring
 
 SCAN_PERIOD: Seconds = 1 / 250
 # A column that comes back late could hide a lifted piece from the short wait, but not from these.
-FULL_WAIT_EVERY = 25
+FULL_WAIT_EVERY = 100
 HASTY_SCANS_IN_A_ROW = 3  # more than a bouncing contact explains
 WAIT_STEPS = 8  # the short wait grows by this fraction of the full one
 

@@ -25,7 +25,7 @@ class Examination:
     ) -> None:
         self._runner, self._scanning, self._oled, self._monitor = runner, scanning, oled, monitor
         self._beats: deque[Heartbeat] = deque(maxlen=TIMED_HEARTBEATS)
-        scanning.on_heartbeat(self._beats.append)
+        scanning.on_heartbeat(self._hear_heartbeat)
 
     async def run(self) -> list[Finding]:
         machine = await asyncio.to_thread(self._check_machine)
@@ -37,6 +37,10 @@ class Examination:
             *matrix,
             *self._check_buttons(),
         ]
+
+    def _hear_heartbeat(self, beat: Heartbeat) -> None:
+        if beat.gaps:  # it has none while dozing
+            self._beats.append(beat)
 
     def _check_scanner(self) -> list[Finding]:
         if trouble := self._runner.notices.scanner:

@@ -6,7 +6,7 @@ import chess
 
 from boardctl.daemon.scanning import Scanning
 from boardctl.devices.diagnostics.switches import Watch
-from boardctl.devices.scan_process.protocol import Heartbeat, ScanSlowly, WatchDiodes
+from boardctl.devices.scan_process.protocol import Heartbeat
 from boardctl.model.events import PinEvent, Scan, Seconds, Squares
 
 WATCH_SECONDS: Seconds = 2.2  # long enough for two heartbeats, the second with a reversed scan
@@ -27,13 +27,12 @@ class SwitchMonitor:
         watch = Watch(self.closed, pieces)
         self._watches.append(watch)
         try:
-            self._scanning.send(ScanSlowly(False))
-            self._scanning.send(WatchDiodes(True))
+            self._scanning.watch_closely(True)
             await asyncio.sleep(WATCH_SECONDS)
         finally:
             self._watches = [other for other in self._watches if other is not watch]
             if not self._watches:
-                self._scanning.send(WatchDiodes(False))
+                self._scanning.watch_closely(False)
         return watch
 
     async def one_new_piece(self, unusable: Squares) -> chess.Square:
