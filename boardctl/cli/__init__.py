@@ -17,11 +17,15 @@ SECTIONS = {
     "Run the board": {"run": "run demo"},
     "Talk to the running board": {
         "status": "status",
-        "remote": "players match clock variant result undo",
+        "next_game": "players match clock variant swap-colours keep-colours",
         "broadcast": "broadcast",
         "phones": "phones",
     },
-    "Read the records": {"records": "games score export"},
+    "Step into the game in play": {
+        "in_play": "pause resume adjust-time take-back claim end adjourn play-on"
+    },
+    "Give or correct a result": {"corrections": "result undo swap-names discard amend adopt-line"},
+    "Read the records": {"records": "games game score export"},
     "Move to another Pi": {"backup": "backup restore"},
     "Check the hardware": {"doctor": "doctor calibrate"},
     "Work with traces": {"traces": "replay simulate"},
@@ -37,7 +41,7 @@ class _Commands(UserDict[str, Any]):
         return getattr(module, name.replace("-", "_"))
 
 
-_COMMANDS = _Commands(
+COMMANDS = _Commands(
     (name, module)
     for section in SECTIONS.values()
     for module, names in section.items()
@@ -61,11 +65,11 @@ class _Boardctl(click.Group):
         for title, section in SECTIONS.items():
             names = " ".join(section.values()).split()
             with formatter.section(title):
-                formatter.write_dl([(n, _COMMANDS[n].get_short_help_str(62)) for n in names])
+                formatter.write_dl([(n, COMMANDS[n].get_short_help_str(62)) for n in names])
 
 
 @click.group(
-    cls=_Boardctl, commands=_COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Boardctl, commands=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]}
 )
 @click.version_option(__version__, prog_name="boardctl", message="%(prog)s %(version)s")
 def main() -> None:

@@ -58,6 +58,7 @@ def _print_games(archive: "Archive", search: "Search", everything: bool) -> None
             row.reason if row.reason != "players" else None,
             row.variant if row.variant != "standard" else None,
             None if row.over else "in play",
+            "adjourned" if row.adjourned else None,
             "incomplete" if row.incomplete else None,
             "doubtful" if row.doubtful else None,
         ]
@@ -88,6 +89,35 @@ def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
             print_json(game_row(*found))
     else:
         _print_games(archive, search, everything)
+
+
+@click.command()
+@click.argument("id", type=click.IntRange(1))
+@data_option
+@json_option
+def game(id: int, data: Path, as_json: bool) -> None:
+    """Show one game, and what can be changed in its moves."""
+    from boardctl.formats.game_review import game_review
+    from boardctl.storage.traces import TraceFolder
+
+    archive = _archive(data)
+    trace = archive.trace_of(id)
+    has_trace = trace is not None and TraceFolder(paths.traces(data)).path(trace).is_file()
+    review = game_review(*archive.game(id), has_trace=has_trace)
+    if as_json:
+        print_json(review)
+        return
+    click.echo(f"Game {id}: {review.white} - {review.black}. {review.outcome}. {review.terms}")
+    click.echo(" ".join(review.labels))
+    offers = [
+        (choice.label, f"boardctl amend {question.ply} {' '.join(choice.line)} --game {id}")
+        for question in review.questions
+        for choice in question.choices
+    ]
+    for number, line in enumerate(review.other_lines, 1):
+        offers.append((line.label, f"boardctl adopt-line {number} --game {id}"))
+    if offers:
+        print_table([("To choose", "Run"), *offers])
 
 
 @click.command()

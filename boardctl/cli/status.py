@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from boardctl.cli import COMMANDS
 from boardctl.cli.client import ask
 from boardctl.cli.common import data_option, json_option, print_json
 from boardctl.daemon.requests import GetStatus
@@ -31,9 +32,10 @@ def _lines(status: Status) -> Iterator[str]:
     yield status.activity
     yield f"Match {status.match.id}: {status.match.standing}"
     if game:
-        state = game.result if game.over else "in play"
+        state = "adjourned" if game.adjourned else game.result if game.over else "in play"
         moves = f", last move {status.last_move}" if status.last_move else ""
-        yield f"Game {game.id}: {game.white} - {game.black}, {state}{moves}"
+        guess = " (a guess)" if status.guessed else ""
+        yield f"Game {game.id}: {game.white} - {game.black}, {state}{moves}{guess}"
         if game.doubtful:
             yield f"Doubtful plies: {', '.join(map(str, game.doubtful))}"
     if clock and clock.turn:
@@ -47,4 +49,7 @@ def _lines(status: Status) -> Iterator[str]:
             f"Next game: {status.next_white} has White, {status.variant}{start},"
             f" clock {status.time_control}"
         )
+    for each in status.unfinished:
+        yield f"Unfinished: game {each.id}, {each.white} - {each.black}"
     yield from status.warnings
+    yield f"Allowed now: {', '.join(action for action in status.actions if action in COMMANDS)}"

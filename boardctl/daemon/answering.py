@@ -1,14 +1,16 @@
 """The handlers of the requests that the daemon answers. The page adds those about phones."""
 
+from msgspec.structs import asdict
+
 from boardctl.daemon import requests
 from boardctl.daemon.board import Board
-from boardctl.daemon.command_request import GiveCommand
+from boardctl.daemon.command_request import GiveCommand, PreviewCommand
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
 from boardctl.devices.diagnostics.finding import Finding
 from boardctl.devices.diagnostics.progress import Progress
 from boardctl.errors import InvalidInputError, RefusedError
-from boardctl.formats.answers import Done, Status
+from boardctl.formats.answers import CommandAnswer, Done, Preview, Status
 from boardctl.formats.trace import read_pin_event
 from boardctl.services.broadcast import Broadcaster
 
@@ -19,10 +21,13 @@ def answer_requests(
     async def status(_: requests.GetStatus) -> Status:
         return board.status()
 
-    async def command(request: GiveCommand) -> Status:
-        await board.runner.command(request.command)
+    async def command(request: GiveCommand) -> CommandAnswer:
+        said = await board.runner.command(request.command)
         board.note_revision()
-        return board.status()
+        return CommandAnswer(**asdict(board.status()), said=said)
+
+    async def preview(request: PreviewCommand) -> Preview:
+        return Preview(board.runner.preview(request.command))
 
     async def simulate(request: requests.Simulate) -> Done:
         try:
@@ -53,6 +58,7 @@ def answer_requests(
 
     board.handlers.add(requests.GetStatus, status)
     board.handlers.add(GiveCommand, command)
+    board.handlers.add(PreviewCommand, preview)
     board.handlers.add(requests.Simulate, simulate)
     board.handlers.add(requests.TellTime, take_time)
     board.handlers.add(requests.SendBroadcast, send_broadcast)

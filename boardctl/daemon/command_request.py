@@ -1,9 +1,15 @@
-"""The request that carries one of the core's commands."""
+"""The requests that carry one of the core's commands."""
 
 from boardctl.core.commands import UserCommand
 from boardctl.daemon.requests import Request
-from boardctl.formats.answers import Status
+from boardctl.formats.answers import CommandAnswer, Preview
 
 
-class GiveCommand(Request[Status], frozen=True, tag="command"):
+class GiveCommand(Request[CommandAnswer], frozen=True, tag="command"):
+    command: UserCommand
+
+
+class PreviewCommand(Request[Preview], frozen=True, tag="preview"):
+    """Says what else the command would change, and changes nothing."""
+
     command: UserCommand

@@ -30,6 +30,8 @@ class MatchReport(TallyReport, frozen=True):
     id: int
     players: tuple[str, str]
     seats: tuple[Seat, Seat]
+    keep_colours: bool
+    names_swapped: bool
 
 
 class ListedMatch(MatchReport, frozen=True):
@@ -57,6 +59,7 @@ class GameRow(Struct, frozen=True):
     plies: int
     doubtful: tuple[int, ...]
     incomplete: bool
+    adjourned: bool
     revision: int
 
 
@@ -96,12 +99,19 @@ class Question(Struct, frozen=True):
     choices: tuple[Choice, ...]
 
 
+class OtherLine(Struct, frozen=True):
+    label: str
+    ply: int
+    line: tuple[str, ...]
+
+
 class GameReview(GameReport, frozen=True):
     position: int | None
     positions: tuple[str, ...]
     opening: str | None
     seconds: tuple[Seconds | None, ...]
     questions: tuple[Question, ...]
+    other_lines: tuple[OtherLine, ...]
     trace: bool
 
 
@@ -134,6 +144,11 @@ class BroadcastReport(Struct, frozen=True):
     trouble: str | None
 
 
+class UndoReport(Struct, frozen=True):
+    game: int
+    label: str
+
+
 class Status(Struct, frozen=True):
     screen: str
     playing: bool
@@ -145,11 +160,13 @@ class Status(Struct, frozen=True):
     date: str | None
     match: MatchReport
     head_to_head: TallyReport | None
+    next_match: MatchReport
     next_white: str
     seats: dict[End, str]
     white_end: End
     to_move: End | None
     time_control: str
+    time_control_in_words: str
     variant: str
     position: int | None
     chosen_position: int | None
@@ -158,14 +175,18 @@ class Status(Struct, frozen=True):
     game: GameReport | None
     ended: bool
     last_move: str | None
+    guessed: bool
     settled: int
     fen: str
     checks: tuple[int, int] | None
     claim: str | None
     question: int | None
+    undo: UndoReport | None
+    unfinished: tuple[ListedGame, ...]
     clock: ClockReport | None
     fill: tuple[str, ...]
     clear: tuple[str, ...]
+    place: str | None
     faults: FaultsReport
     stuck_buttons: tuple[End, ...]
     disk: str | None
@@ -175,6 +196,14 @@ class Status(Struct, frozen=True):
     menu: str | None
     broadcast: BroadcastReport | None
     revision: int
+
+
+class CommandAnswer(Status, frozen=True):
+    said: str | None
+
+
+class Preview(Struct, frozen=True):
+    said: str | None
 
 
 class Choices(Struct, frozen=True):

@@ -49,7 +49,14 @@ def tally_report(players: tuple[str, str], tally: Tally) -> TallyReport:
 
 def match_report(match: Match) -> MatchReport:
     tally = tally_report(match.players, match.tally)
-    return MatchReport(**asdict(tally), id=match.id, players=match.players, seats=match.seats)
+    return MatchReport(
+        **asdict(tally),
+        id=match.id,
+        players=match.players,
+        seats=match.seats,
+        keep_colours=match.keep_colours,
+        names_swapped=match.names_swapped,
+    )
 
 
 def match_review(match: Match, head_to_head: Tally) -> MatchReview:
@@ -76,6 +83,7 @@ def game_row(game: GameRecord, match: Match) -> GameRow:
         plies=len(game.plies),
         doubtful=tuple(doubt.ply for doubt in game.doubts),
         incomplete=game.incomplete,
+        adjourned=game.adjourned and game.over,
         revision=game.revision,
     )
 
@@ -101,16 +109,14 @@ def game_report(game: GameRecord, match: Match) -> GameReport:
 
 
 def _final_clock(game: GameRecord, player: int) -> Seconds | None:
-    """What was left after the player's last move, or nothing once their flag has fallen."""
+    """As the clock stood when play stopped. Without that, as it stood after the last move."""
     end = game.end_of(player)
+    if game.final_clock:
+        return game.final_clock.left(end, 0)
     if game.reason == "time" and game.winner != player:
         return 0.0
-    if game.reason == "time, no mating material" and game.end_to_move(len(game.plies)) == end:
-        return 0.0
-    for index in reversed(range(len(game.plies))):
-        if game.end_to_move(index) == end and game.plies[index].clock is not None:
-            return game.plies[index].clock
-    return None
+    clocks = (game.plies[index].clock for index in reversed(game.plies_of(end)))
+    return next((left for left in clocks if left is not None), None)
 
 
 def table_csv(games: Iterable[tuple[GameRecord, Match]]) -> Iterator[bytes]:

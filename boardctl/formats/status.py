@@ -7,10 +7,18 @@ from msgspec.structs import asdict
 
 from boardctl.core.snapshot import Snapshot
 from boardctl.formats import words
-from boardctl.formats.answers import BroadcastReport, Choices, ClockReport, FaultsReport, Status
+from boardctl.formats.answers import (
+    BroadcastReport,
+    Choices,
+    ClockReport,
+    FaultsReport,
+    Status,
+    UndoReport,
+)
 from boardctl.formats.notices import Notices
 from boardctl.formats.reports import (
     game_report,
+    listed_game,
     match_report,
     square_names,
     start_fen,
@@ -20,7 +28,7 @@ from boardctl.model.clock import clock_text
 from boardctl.model.events import ENDS, Seconds, turned
 from boardctl.model.game import GameRecord
 from boardctl.model.setup import VARIANT_NAMES
-from boardctl.model.time_control import NO_CLOCK, PRESETS
+from boardctl.model.time_control import NO_CLOCK, PRESETS, in_words
 
 _ACTIVITIES = {
     "setup": "Waiting for the pieces to be set up",
@@ -70,27 +78,33 @@ def status_report(
         date=view.date,
         match=match_report(view.match),
         head_to_head=tally_report(view.match.players, overall) if overall else None,
-        next_white=view.match.players[view.match.next_white],
+        next_match=match_report(view.next_match),
+        next_white=_next_white(view),
         seats={end: view.name_at(end) for end in ENDS},
         white_end=view.white_end,
         to_move=in_play.end_to_move(len(in_play.plies)) if in_play else None,
         time_control=view.options.time_control,
+        time_control_in_words=in_words(view.options.time_control),
         variant=view.options.variant,
         position=words.position_number(view.setup),
         chosen_position=view.options.position,
-        chosen_fen=view.setup.fen,
+        chosen_fen=view.options.fen,
         start_fen=start_fen(view.setup).split()[0],
         game=game_report(game, view.match) if game else None,
         ended=ended is not None,
         last_move=_last_move(game) if game else None,
+        guessed=view.guessed,
         settled=view.settled,
         fen=view.fen,
         checks=view.checks,
         claim=view.claim,
         question=view.question.id if view.question else None,
+        undo=_undo_report(view),
+        unfinished=tuple(listed_game(game, match) for game, match in view.unfinished),
         clock=_clock_report(view, now),
         fill=tuple(square_names(view.fill, view.white_end)),
         clear=tuple(square_names(view.clear, view.white_end)),
+        place=view.place.name if view.place else None,
         faults=faults,
         stuck_buttons=view.stuck_buttons,
         disk=notices.disk,
@@ -123,6 +137,20 @@ def _is_still_on_show(view: Snapshot, game: GameRecord) -> bool:
     return out_of_place.bit_count() < to_set_up
 
 
+def _next_white(view: Snapshot) -> str:
+    return view.next_match.players[view.next_match.next_white]
+
+
+def _undo_report(view: Snapshot) -> UndoReport | None:
+    game = view.undoable
+    if game is None:
+        return None
+    if game.discarded:
+        return UndoReport(game.id, "Undo discard")
+    is_on_show = view.game is not None and view.game.id == game.id
+    return UndoReport(game.id, "Undo result" if is_on_show else f"Undo game {game.round}'s result")
+
+
 def _last_move(game: GameRecord) -> str | None:
     return game.move_label(len(game.plies)) if game.plies else None
 
@@ -130,18 +158,20 @@ def _last_move(game: GameRecord) -> str | None:
 def _headline(view: Snapshot, in_play: GameRecord | None, ended: GameRecord | None) -> str:
     if view.screen in ("off", "doctor"):
         return _ACTIVITIES[view.screen]
+    if in_play and view.place:
+        return "Put the pieces back to play on"
     if in_play:
+        last = f"Probably {_last_move(in_play)}" if view.guessed else _last_move(in_play)
         mover = view.name_at(in_play.end_to_move(len(in_play.plies)))
         stopped = "clock stopped" if view.clock and not view.clock.running else None
-        return words.dotted(_last_move(in_play), f"{mover} to move", stopped)
+        return words.dotted(last, f"{mover} to move", stopped)
     if view.question:
         is_last = view.game is not None and view.question.id == view.game.id
         return "Who won?" if is_last else "Who won the earlier game?"
     if ended:
         return words.outcome(ended, view.match)
     ready = not (view.fill or view.clear or view.screen == "setup")
-    white = view.match.players[view.match.next_white]
-    return words.dotted("Ready" if ready else "Set up the pieces", f"{white} has White")
+    return words.dotted("Ready" if ready else "Set up the pieces", f"{_next_white(view)} has White")
 
 
 def _terms(view: Snapshot, in_play: GameRecord | None) -> str:
@@ -153,7 +183,9 @@ def _terms(view: Snapshot, in_play: GameRecord | None) -> str:
 
 def _squares_to_put_right(view: Snapshot) -> str:
     return words.dotted(
-        words.about_squares("Put a piece on", square_names(view.fill, view.white_end)),
+        f"Place: {view.place.name}"
+        if view.place
+        else words.about_squares("Put a piece on", square_names(view.fill, view.white_end)),
         words.about_squares("Clear", square_names(view.clear, view.white_end)),
     )
 

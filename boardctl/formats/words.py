@@ -45,7 +45,7 @@ def outcome(game: GameRecord, match: Match) -> str:
     if not game.over:
         return "In play"
     if game.result == "*":
-        return "No result yet"
+        return "Adjourned" if game.adjourned else "No result yet"
     verdict = "Drawn" if game.winner is None else f"{match.players[game.winner]} won"
     return verdict if game.reason in (None, "players") else f"{verdict} ({game.reason})"
 

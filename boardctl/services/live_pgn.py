@@ -15,12 +15,8 @@ def settled_game(view: Snapshot) -> GameRecord | None:
     game = view.game
     if game is None or game.over:
         return game
-    doubts = tuple(
-        doubt
-        for doubt in game.doubts
-        if doubt.ply + max(map(len, doubt.alternatives), default=1) - 1 <= view.settled
-    )
-    return replace(game, plies=game.plies[: view.settled], doubts=doubts)
+    doubts = tuple(doubt for doubt in game.doubts if doubt.last_ply <= view.settled)
+    return replace(game, plies=game.plies[: view.settled], doubts=doubts, side_lines=())
 
 
 def match_pgn(archive: Archive, view: Snapshot) -> str:

@@ -23,13 +23,13 @@ from boardctl.formats.answers import (
     MatchPage,
     MatchReview,
 )
+from boardctl.formats.game_review import game_review
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.model.match import Match
 from boardctl.services.live_pgn import match_pgn
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.traces import TraceFolder
 from boardctl.web.access import Role, route
-from boardctl.web.game_review import game_review
 from boardctl.web.messages import Streamed, answer, attachment, query_of
 from boardctl.web.reader import Reader
 from boardctl.web.site import Site

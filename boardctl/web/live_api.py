@@ -5,7 +5,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from boardctl.core.commands import UserCommand
-from boardctl.daemon.command_request import GiveCommand
+from boardctl.daemon.command_request import GiveCommand, PreviewCommand
 from boardctl.daemon.requests import GetStatus, SendBroadcast
 from boardctl.formats.status import choices
 from boardctl.web.access import Role, route
@@ -29,6 +29,10 @@ def routes(site: Site) -> list[Route]:
     async def command(request: Request) -> Response:
         return answer(await board.handlers.answer(GiveCommand(await body_of(request, UserCommand))))
 
+    async def preview(request: Request) -> Response:
+        command = await body_of(request, UserCommand)
+        return answer(await board.handlers.answer(PreviewCommand(command)))
+
     async def send_broadcast(request: Request) -> Response:
         return answer(await board.handlers.answer(await body_of(request, SendBroadcast)))
 
@@ -37,5 +41,6 @@ def routes(site: Site) -> list[Route]:
         route(site, Role.SPECTATOR, "GET /api/events", feed.stream),
         route(site, Role.SPECTATOR, "GET /api/choices", list_choices),
         route(site, Role.OWNER, "POST /api/command", command),
+        route(site, Role.OWNER, "POST /api/preview", preview),
         route(site, Role.OWNER, "POST /api/broadcast/send", send_broadcast),
     ]

@@ -132,6 +132,7 @@ def test_a_stored_game_is_found_stepped_through_and_corrected(served, visit):
     expect(square(page, "e5")).to_have_attribute("data-piece", "p")
     page.locator(".card", has_text="Moves to check").get_by_text("3. dxc5").click()
     shows_moves(page, "d4 c5 a3 e5 dxc5")
+    page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Ben won").click()
     expect(page.locator(".headline")).to_have_text("Ben won")
     assert served.client.get("/api/matches/2").json["wins"] == [1, 1]

@@ -25,8 +25,6 @@ export const address = (path, query) => `${path}?${new URLSearchParams(query)}`;
 
 export const get = (path, query) => request("GET", query ? address(path, query) : path);
 
-export const command = (name, fields) => request("POST", "/api/command", { do: name, ...fields });
-
 /** Keeps a stream of events open until `signal` aborts. */
 export function follow(path, { onEvent, onLost, signal }) {
   let source, timer;

@@ -76,7 +76,7 @@ export function toast(text, kind = "done") {
   element.className = kind;
   element.textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill(element), kind === "done" ? 2500 : 7000);
+  toastTimer = setTimeout(() => fill(element), kind === "done" ? 2000 + 50 * text.length : 7000);
 }
 
 /** Whether a key press is the page's to use, and not a text field's or the browser's. */

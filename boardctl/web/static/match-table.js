@@ -19,7 +19,7 @@ function points(game, player) {
 function row(game) {
   const link = h("a", { href: `#/game/${game.id}` }, `Game ${game.round}`);
   const reason = game.reason === "players" ? null : game.reason;
-  const note = game.doubtful.length ? "to check" : reason;
+  const note = game.adjourned ? "adjourned" : game.doubtful.length ? "to check" : reason;
   return h(
     "tr",
     h("th", { scope: "row" }, link),

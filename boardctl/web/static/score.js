@@ -1,6 +1,6 @@
 // The standing, where a tap on a name says who won.
 
-import { command } from "./api.js";
+import { give, playOn } from "./commands.js";
 import { button, card, fill, h, setText, whenChanged } from "./dom.js";
 import { counted, dotted, DRAW } from "./words.js";
 
@@ -28,7 +28,7 @@ export function scoreCard(canAct) {
     if (element.ariaDisabled) return;
     element.ariaDisabled = "true";
     try {
-      await command(name, fields);
+      await (name === "play-on" ? playOn() : give(name, fields));
     } finally {
       setTimeout(() => (element.ariaDisabled = null), DOUBLE_TAP_MS);
     }
@@ -40,13 +40,14 @@ export function scoreCard(canAct) {
   const drawActions = whenChanged((offered) => {
     const focused = [...actions.children].indexOf(document.activeElement);
     const toButton = ([label, name, fields]) => button(label, () => act(name, fields));
-    fill(actions, offered.filter(Boolean).map(toButton));
+    fill(actions, offered.map(toButton));
     actions.children[focused]?.focus();
   });
 
   function update(status) {
-    const { match, head_to_head: overall, playing, clock } = status;
-    game = playing ? status.game?.id : status.question;
+    const { match, head_to_head: overall, playing } = status;
+    const allows = (name) => status.actions.includes(name);
+    game = allows("win") && (playing ? status.game?.id : status.question);
     sides.forEach(({ name, wins, element }, player) => {
       setText(name, match.players[player]);
       setText(wins, match.wins[player]);
@@ -67,14 +68,16 @@ export function scoreCard(canAct) {
     const earlier = game && game !== status.game?.id;
     setText(prompt, game ? `Tap the winner’s name${earlier ? " for the earlier game" : ""}.` : "");
     element.classList.toggle("asking", canAct && !playing && Boolean(game));
-    const last = !playing && status.game;
-    drawActions([
+    const offered = [
       game && ["Draw", "result", { result: DRAW, game }],
-      status.claim && [`Claim ${status.claim}`, "claim"],
-      playing && clock && (clock.running ? ["Pause", "pause"] : ["Resume", "resume"]),
-      last && last.result !== "*" && ["Undo result", "undo"],
-      last && last.result === "*" && ["Play on", "play-on"],
-    ]);
+      game && !playing && ["Not finished", "adjourn", { game }],
+      [`Claim ${status.claim}`, "claim"],
+      ["Pause", "pause"],
+      status.clock && ["Resume", "resume"],
+      [status.undo?.label, "undo"],
+      status.ended && ["Play on", "play-on"],
+    ];
+    drawActions(offered.filter((offer) => offer && allows(offer[1])));
   }
 
   return { element, update };

@@ -1,6 +1,7 @@
 // Stored matches and games, found by player and date.
 
-import { address, command } from "../api.js";
+import { address } from "../api.js";
+import { askThenGive } from "../commands.js";
 import { button, card, download, field, fill, form, h } from "../dom.js";
 import { pagedTable } from "../paged.js";
 import { counted, dotted, resultText } from "../words.js";
@@ -14,6 +15,7 @@ function gameRow(game) {
     counted(Math.ceil(game.plies / 2), "move"),
     game.terms,
     game.doubtful.length && "to check",
+    game.adjourned && "adjourned",
     game.incomplete && "incomplete",
   );
   return h(
@@ -26,8 +28,8 @@ function gameRow(game) {
 
 function matchRow(match, owner) {
   async function resume() {
-    await command("resume-match", { match: match.id });
-    location.hash = "#/";
+    const fields = { match: match.id };
+    if (await askThenGive("Resume this match?", "resume-match", fields)) location.hash = "#/";
   }
   const link = h("a", { href: `#/archive?match=${match.id}` }, match.players.join(" – "));
   const notes = dotted(`Match ${match.id}`, counted(match.games, "game"));

@@ -1,31 +1,35 @@
 // Settles a stored game's doubts, and corrects its result.
 
-import { command } from "../api.js";
-import { button, card, h, toast } from "../dom.js";
+import { askThenGive, discard, playOn, swapNames } from "../commands.js";
+import { button, card, h } from "../dom.js";
 import { DRAW } from "../words.js";
 
 const ASKED = {
   doubt: "The switches fit more than one move. Which was played?",
+  settled: "This move was in doubt. It can still be changed:",
   promotion: "Promoted to:",
 };
 
 export function corrections(game, reload, goTo) {
-  async function correct(name, fields) {
-    await command(name, { game: game.id, ...fields });
+  async function correct(question, name, fields) {
+    await askThenGive(question, name, { game: game.id, ...fields }, { done: "Saved." });
     await reload();
-    toast("Saved.");
   }
 
-  async function discard() {
-    if (!confirm("Discard this game? It leaves the score and the archive.")) return;
-    await command("discard", { game: game.id });
-    location.hash = "#/archive";
+  const leaveAfter = (act, hash) => async () => {
+    if (await act(game.id)) location.hash = hash;
+  };
+
+  function otherLine({ label, ply }, index) {
+    const adopt = () => correct("Make this line the game?", "adopt-line", { line: index + 1 });
+    const look = button("Show position", () => goTo(ply - 1), { class: "plain" });
+    return [h("p", label), h("div.row", game.over && button("Make it the game", adopt), look)];
   }
 
   function question({ kind, ply, choices }) {
     const offer = ({ label, line }) => {
       const recorded = line.every((move, index) => move === game.moves[ply - 1 + index]);
-      return button(label, () => correct("amend", { ply, line }), {
+      return button(label, () => correct(`Change the move to ${label}?`, "amend", { ply, line }), {
         "aria-pressed": `${recorded}`,
       });
     };
@@ -40,13 +44,18 @@ export function corrections(game, reload, goTo) {
     "*": "Unknown",
   };
   const resultButtons = Object.entries(results).map(([result, label]) =>
-    button(label, () => correct("result", { result }), {
+    button(label, () => correct("Change the result?", "result", { result }), {
       "aria-pressed": `${result === game.result}`,
     }),
   );
-  const others = [button("Swap names", () => correct("swap-names")), button("Discard", discard)];
+  const others = [
+    button("Swap names", () => swapNames(game.id).then(() => reload())),
+    game.result === "*" && button("Play on", leaveAfter(playOn, "#/")),
+    button("Discard", leaveAfter(discard, "#/archive")),
+  ];
   return {
     moveCard: game.questions.length > 0 && card("Moves to check", game.questions.map(question)),
+    lineCard: game.other_lines.length > 0 && card("Other lines", game.other_lines.map(otherLine)),
     resultCard:
       game.over &&
       card("Correct the result", h("div.row", resultButtons), h("div.row.ruled", others)),

@@ -88,9 +88,9 @@ export function gameView({ id, owner, signal }) {
     game = loaded;
     fill(about, facts(game, owner));
     if (owner) {
-      const { moveCard, resultCard } = corrections(game, load, goTo);
+      const { moveCard, lineCard, resultCard } = corrections(game, load, goTo);
       fill(asking, moveCard);
-      fill(mending, resultCard);
+      fill(mending, lineCard, resultCard);
     }
     plot.draw(game);
     plotCard.hidden = game.plies < 2;

@@ -7,13 +7,14 @@ import { moveList } from "../moves.js";
 import { livePlayers } from "../player.js";
 import { scoreCard } from "../score.js";
 import { situationCard } from "../situation.js";
+import { unfinishedCard } from "../unfinished.js";
 
 export function liveView({ owner, signal }) {
   const board = diagram();
   const players = livePlayers(signal);
   const moves = moveList();
-  const parts = [situationCard(owner), scoreCard(owner), matchTable(signal)];
-  const [situation, score, table] = parts.map((part) => part.element);
+  const parts = [situationCard(owner), scoreCard(owner), unfinishedCard(owner), matchTable(signal)];
+  const [situation, score, unfinished, table] = parts.map((part) => part.element);
   const stage = h("div.stage", players.black, board.element, players.white);
   const flip = button("Flip board", () => board.turn(stage.classList.toggle("flipped")));
   const movesCard = card("Moves", h("div.corner", flip), moves.element);
@@ -31,7 +32,8 @@ export function liveView({ owner, signal }) {
     for (const part of parts) part.update(status);
   }
 
-  const element = h("div.beside", stage, h("div.column", situation, score, movesCard, table));
+  const cards = h("div.column", situation, score, unfinished, movesCard, table);
+  const element = h("div.beside", stage, cards);
   return { element, update };
 }
 

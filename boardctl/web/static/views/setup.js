@@ -1,14 +1,10 @@
 // Players, time control, variant and the rest of what the board's menu offers.
 
-import { command, get } from "../api.js";
-import { button, card, checkbox, field, fill, form, h, toast, whenChanged } from "../dom.js";
+import { get } from "../api.js";
+import { askThenGive, discard, give, swapNames } from "../commands.js";
+import { button, card, checkbox, field, fill, form, h, setText, whenChanged } from "../dom.js";
 import { broadcastCard } from "./broadcast.js";
 import { phonesCard } from "./phones.js";
-
-async function order(name, fields, done) {
-  await command(name, fields);
-  toast(done);
-}
 
 function playersCard() {
   const inputs = [0, 1].map(() =>
@@ -18,8 +14,14 @@ function playersCard() {
 
   function submit(pressed) {
     const [first, second] = inputs.map((input) => input.value);
-    if (pressed?.value === "new") order("new-match", { players: [first, second] }, "New match.");
-    else order("players", { first, second, rename: pressed?.value === "rename" }, "Players saved.");
+    if (pressed?.value === "new") {
+      const players = [first, second];
+      askThenGive("Start a new match?", "new-match", { players }, { done: "New match." });
+      return;
+    }
+    const rename = pressed?.value === "rename";
+    const question = rename ? "Correct the names?" : "Save these players?";
+    askThenGive(question, "players", { first, second, rename }, { done: "Players saved." });
   }
 
   const entry = form(
@@ -33,20 +35,34 @@ function playersCard() {
     ),
     h("p.summary", "Other people get a new match. A corrected spelling keeps the score."),
   );
-  const swap = button("Swap colours", () => command("swap-colours"));
+  const swap = button("Swap colours", () => give("swap-colours"));
+  const keep = h("input", {
+    type: "checkbox",
+    onchange: () => give("keep-colours", { keep: keep.checked }),
+  });
+  const hint = h("p.summary", "Names have been swapped. If nobody changes colour, tick this.");
   const showNames = whenChanged((names) => inputs.forEach((input, n) => (input.value = names[n])));
 
   function update(status) {
-    showNames(status.match.players);
-    swap.disabled = status.playing;
+    const match = status.next_match;
+    showNames(match.players);
+    swap.disabled = !status.actions.includes("swap-colours");
     fill(next, !status.playing && `${status.next_white} has White next.`);
+    keep.checked = match.keep_colours;
+    hint.hidden = match.keep_colours || !match.names_swapped;
   }
 
-  return { element: card("Players", entry, h("div.row.ruled", swap, next)), update };
+  const colours = [h("div.row.ruled", swap, next), checkbox("Keep colours", keep), hint];
+  return { element: card("Players", entry, colours), update };
 }
 
 function clockCard(choices) {
-  const set = (control) => order("clock", { time_control: control }, "Set for the next game.");
+  const set = (control) => give("clock", { time_control: control });
+  let chosen;
+  const meaning = h("p.summary");
+  const useNow = button("Use it in this game too", () =>
+    askThenGive("Change this game’s clocks?", "clock", { time_control: chosen, now: true }),
+  );
   const presets = h("div.presets");
   const own = h("input", { required: true, maxlength: 120, placeholder: "5+3, 5 d3, 5+0 vs 2+0" });
   const options = {
@@ -54,7 +70,7 @@ function clockCard(choices) {
     sound: "Beep when time is low",
   };
   const boxes = Object.keys(options).map((name) => {
-    const onchange = (event) => command("options", { [name]: event.target.checked });
+    const onchange = (event) => give("options", { [name]: event.target.checked });
     return h("input", { type: "checkbox", name, onchange });
   });
 
@@ -71,7 +87,10 @@ function clockCard(choices) {
   });
 
   function update(status) {
-    showControl(status.time_control);
+    chosen = status.time_control;
+    showControl(chosen);
+    setText(meaning, status.time_control_in_words);
+    useNow.hidden = !status.playing || status.game.time_control === chosen;
     for (const box of boxes) box.checked = status[box.name];
   }
 
@@ -80,7 +99,7 @@ function clockCard(choices) {
     h("div.row", field("Your own", own), h("button", "Set")),
   );
   const ticks = boxes.map((box) => checkbox(options[box.name], box));
-  return { element: card("Time control", presets, entry, ticks), update };
+  return { element: card("Time control", presets, entry, meaning, useNow, ticks), update };
 }
 
 function variantCard(choices) {
@@ -103,7 +122,7 @@ function variantCard(choices) {
   function submit() {
     const position = number.disabled || number.value === "" ? null : number.valueAsNumber;
     const fields = { variant: select.value, position, fen: fen.value.trim() || null };
-    order("variant", fields, "Set for the next game.");
+    give("variant", fields, "Set for the next game.");
   }
 
   const show = whenChanged(async (variant, position, start) => {
@@ -127,22 +146,19 @@ function variantCard(choices) {
 
 function gameCard() {
   let game;
-  const discard = () =>
-    confirm("Discard the game in play?") && order("discard", { game }, "Discarded.");
-  const additions = h("div.row");
-  const element = card(
-    "Game in play",
-    h(
-      "div.row",
-      button("Take back", () => order("take-back", {}, "Taken back. Put the pieces back too.")),
-      button("Swap names", () => order("swap-names", { game }, "Names swapped.")),
-      button("Discard", discard),
+  const buttons = {
+    "take-back": button("Take back", () =>
+      give("take-back", {}, "Taken back. Put the pieces back too."),
     ),
-    additions,
-  );
+    "swap-names": button("Swap names", () => swapNames(game)),
+    adjourn: button("Adjourn", () => give("adjourn", { game }, "Adjourned.")),
+    discard: button("Discard", () => discard(game)),
+  };
+  const additions = h("div.row");
+  const element = card("Game in play", h("div.row", Object.values(buttons)), additions);
 
   const offerTime = whenChanged((names) => {
-    const add = (player) => order("adjust-time", { player, seconds: 60 }, "A minute added.");
+    const add = (player) => give("adjust-time", { player, seconds: 60 }, "A minute added.");
     fill(
       additions,
       names.map((name, player) => button(`+1 min for ${name}`, () => add(player))),
@@ -152,7 +168,10 @@ function gameCard() {
   function update(status) {
     game = status.game?.id;
     element.hidden = !status.playing;
-    offerTime(status.clock ? status.match.players : []);
+    for (const [name, each] of Object.entries(buttons)) {
+      each.disabled = !status.actions.includes(name);
+    }
+    offerTime(status.actions.includes("adjust-time") ? status.match.players : []);
   }
 
   return { element, update };

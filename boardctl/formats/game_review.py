@@ -4,13 +4,14 @@ from itertools import pairwise
 
 from msgspec.structs import asdict
 
-from boardctl.formats.answers import Choice, GameReview, Question
+from boardctl.formats.answers import Choice, GameReview, OtherLine, Question
+from boardctl.formats.openings import opening_of
 from boardctl.formats.reports import game_report
 from boardctl.formats.words import position_number
 from boardctl.model import amend
+from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
-from boardctl.web.openings import opening_of
 
 
 def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameReview:
@@ -19,8 +20,12 @@ def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameRevie
     for move in amend.moves_of(game):
         board.push(move)
         positions.append(board.epd())
-    gaps = [max(0, round(b.shown_at - a.shown_at, 1)) for a, b in pairwise(game.plies)]
     doubts = [_question("doubt", amend.doubt_choices(game, n)) for n in amend.open_doubts(game)]
+    settled = [
+        _question("settled", amend.doubt_choices(game, n))
+        for n in amend.settled_doubts(game)
+        if n not in amend.open_doubts(game)
+    ]
     promotions = [amend.promotion_choices(game, ply) for ply in amend.promotions(game)]
     changeable = [_question("promotion", choices) for choices in promotions if len(choices) > 1]
     return GameReview(
@@ -28,10 +33,24 @@ def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameRevie
         position=position_number(game.setup),
         positions=tuple(positions),
         opening=opening_of(positions) if game.setup.variant == "standard" else None,
-        seconds=(None, *gaps)[: len(game.plies)],
-        questions=(*doubts, *changeable),
+        seconds=_seconds(game),
+        questions=(*doubts, *settled, *changeable),
+        other_lines=tuple(
+            OtherLine(
+                amend.side_line_label(game, line), line.ply, tuple(ply.uci for ply in line.plies)
+            )
+            for line in game.side_lines
+        ),
         trace=has_trace,
     )
+
+
+def _seconds(game: GameRecord) -> tuple[Seconds | None, ...]:
+    """By the clock, which leaves out pauses. Without one, from each move to the next."""
+    if any(ply.took is not None for ply in game.plies):
+        return tuple(None if ply.took is None else round(ply.took, 1) for ply in game.plies)
+    gaps = (max(0, round(b.shown_at - a.shown_at, 1)) for a, b in pairwise(game.plies))
+    return (None, *gaps)[: len(game.plies)]
 
 
 def _question(kind: str, choices: list[amend.Choice]) -> Question:

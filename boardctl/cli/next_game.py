@@ -1,35 +1,15 @@
-"""Commands for the running board: the players, the next game and results."""
+"""Commands for the running board: the players, the match and the next game."""
 
 from pathlib import Path
 
 import click
 
-from boardctl import paths
 from boardctl.cli.client import ask
 from boardctl.cli.common import data_option, json_option
-from boardctl.cli.status import print_status
+from boardctl.cli.giving import give
 from boardctl.core import commands as do
-from boardctl.daemon.command_request import GiveCommand
-from boardctl.daemon.requests import GetStatus
-from boardctl.errors import InvalidInputError
-from boardctl.model.game import Result
-from boardctl.model.seats import folded
+from boardctl.daemon.command_request import GiveCommand, PreviewCommand
 from boardctl.model.setup import variant_named
-
-_RESULT_WORDS: dict[str, Result] = {
-    **dict.fromkeys(("1-0", "white"), "1-0"),
-    **dict.fromkeys(("0-1", "black"), "0-1"),
-    **dict.fromkeys(("1/2-1/2", "1/2", "½-½", "draw", "drawn"), "1/2-1/2"),
-    **dict.fromkeys(("*", "unknown"), "*"),
-}
-
-game_option = click.option(
-    "--game", type=click.IntRange(1), help="An earlier game's id.  [default: the latest game]"
-)
-
-
-def give(data: Path, as_json: bool, command: do.UserCommand) -> None:
-    print_status(ask(data, GiveCommand(command)), as_json)
 
 
 @click.command()
@@ -72,10 +52,13 @@ def resume_match(id: int, data: Path, as_json: bool) -> None:
 
 @click.command()
 @click.argument("control", nargs=-1, required=True)
+@click.option("--now", is_flag=True, help="For the game in play too, whose clocks start afresh.")
 @click.option("--switch", type=click.Choice(["press", "move"]), help="What ends a turn.")
 @data_option
 @json_option
-def clock(control: tuple[str, ...], switch: str | None, data: Path, as_json: bool) -> None:
+def clock(
+    control: tuple[str, ...], now: bool, switch: str | None, data: Path, as_json: bool
+) -> None:
     """Set the time control, from the next game on.
 
     \b
@@ -85,10 +68,11 @@ def clock(control: tuple[str, ...], switch: str | None, data: Path, as_json: boo
       5+0 vs 2+0          time odds, for the first and the second player
       none                no clock
     """
-    status = ask(data, GiveCommand(do.SetClock(" ".join(control))))
+    command = do.SetClock(" ".join(control), now)
     if switch:
-        status = ask(data, GiveCommand(do.SetOptions(switch_on_move=switch == "move")))
-    print_status(status, as_json)
+        ask(data, PreviewCommand(command))  # so that a bad time control changes nothing
+        ask(data, GiveCommand(do.SetOptions(switch_on_move=switch == "move")))
+    give(data, as_json, command)
 
 
 @click.command()
@@ -107,33 +91,17 @@ def variant(name: str, position: int | None, fen: str | None, data: Path, as_jso
 
 
 @click.command()
-@click.argument("outcome")
-@game_option
 @data_option
 @json_option
-def result(outcome: str, game: int | None, data: Path, as_json: bool) -> None:
-    """Give or correct a result.
-
-    OUTCOME is the winner's name, 1-0, 0-1, draw, or * for unknown. A game in play is ended.
-    """
-    from boardctl.storage.archive import Archive
-
-    names = ask(data, GetStatus()).match.players
-    if game is not None:
-        with Archive(paths.database(data)) as archive:
-            names = archive.game(game)[1].players
-    word, known = folded(outcome), [folded(name) for name in names]
-    if word in known:
-        give(data, as_json, do.GiveWin(known.index(word), game))
-    elif word in _RESULT_WORDS:
-        give(data, as_json, do.GiveResult(_RESULT_WORDS[word], game))
-    else:
-        raise InvalidInputError(f"{outcome!r} is not {names[0]}, {names[1]}, 1-0, 0-1, draw or *")
+def swap_colours(data: Path, as_json: bool) -> None:
+    """Give the other player White in the next game."""
+    give(data, as_json, do.SwapColours())
 
 
 @click.command()
+@click.option("--off", is_flag=True, help="Alternate the colours again.")
 @data_option
 @json_option
-def undo(data: Path, as_json: bool) -> None:
-    """Undo the last result, until the next game has a move."""
-    give(data, as_json, do.UndoResult())
+def keep_colours(off: bool, data: Path, as_json: bool) -> None:
+    """Let the same player have White throughout this match."""
+    give(data, as_json, do.KeepColours(not off))

@@ -1,0 +1,28 @@
+// The games that can be played on.
+
+import { playOn } from "./commands.js";
+import { button, card, fill, h, whenChanged } from "./dom.js";
+import { counted, dotted } from "./words.js";
+
+function row(game) {
+  const link = h("a", { href: `#/game/${game.id}` }, `${game.white} – ${game.black}`);
+  const notes = dotted(counted(Math.ceil(game.plies / 2), "move"), game.terms, game.date);
+  const action = button("Play on", () => playOn(game.id), {
+    "aria-label": `Play on game ${game.id}`,
+  });
+  return h("tr", h("td", link, h("div.note", notes)), h("td.tight", action));
+}
+
+export function unfinishedCard(canAct) {
+  const body = h("tbody");
+  const element = card("Unfinished games", h("table", body));
+  element.hidden = true;
+  const draw = whenChanged((games) => fill(body, games.map(row)));
+
+  function update(status) {
+    element.hidden = !canAct || status.playing || !status.unfinished.length;
+    draw(status.unfinished);
+  }
+
+  return { element, update };
+}
