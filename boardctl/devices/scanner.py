@@ -6,7 +6,8 @@ differs from the row's last is taken again after the full `settle_microseconds`.
 reading is believed. If the two keep disagreeing, this board needs a longer short wait, and gets it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from time import perf_counter
 from typing import TypeAlias
 
@@ -26,34 +27,41 @@ Contacts: TypeAlias = tuple[Squares, bool, bool]
 _EACH_ROW = tuple(1 << index for index in range(8))
 _EACH_COLUMN = tuple(row << 8 for row in _EACH_ROW)
 
+Step: TypeAlias = Callable[[], object]
+
 
 class Scanner:
     def __init__(self, wiring: Wiring, lines: Lines) -> None:
-        self.short_wait: Seconds = 0.0
+        self._short_wait: Seconds = 0.0
         self._full_wait = wiring.settle_microseconds / 1e6
         self._transposed = wiring.transposed
-        self._lines = lines
-        self._columns_at = dict.fromkeys(_EACH_ROW, 0)  # as last believed
+        *self._select_rows, self._release_last_row = _steps_through(_EACH_ROW, lines)
+        *self._select_columns, _ = _steps_through(_EACH_COLUMN, lines)
+        self._release_all = lines.selector(ROWS | COLUMNS, 0)
+        self._read_rows, self._read_columns = lines.reader(ROWS), lines.reader(COLUMNS)
+        self._read_buttons = lines.reader(BUTTON_A | BUTTON_B)
+        self._believed = [0] * 8  # the columns that each row reaches
         self._closed: Squares = 0
         self._scans = 0
         self._hasty_scans = 0
 
     def scan(self) -> Contacts:
-        patient = self._scans % FULL_WAIT_EVERY == 0
+        wait = self._short_wait if self._scans % FULL_WAIT_EVERY else self._full_wait
         self._scans += 1
-        wait = self._full_wait if patient else self.short_wait
-        select, read = self._lines.select, self._lines.read
+        read, believed = self._read_columns, self._believed
         hasty = False
         try:
-            for row, believed in self._columns_at.items():
-                select(row)
+            for row, select in enumerate(self._select_rows):
+                select()
                 if wait:
                     _spin(wait)
-                columns = read(COLUMNS)
-                if columns != believed and self._read_again(row, columns, wait) != columns:
+                columns = read()
+                if columns != believed[row] and self._read_again(row, columns, wait) != columns:
                     hasty = True
-        finally:
-            select(0)
+            self._release_last_row()
+        except BaseException:
+            self._release_all()
+            raise
         if hasty:
             self._count_hasty_scan()
         else:
@@ -62,7 +70,7 @@ class Scanner:
         return self._closed, button_a, button_b
 
     def buttons(self) -> tuple[bool, bool]:
-        down = self._lines.read(BUTTON_A | BUTTON_B)
+        down = self._read_buttons()
         return down & BUTTON_A != 0, down & BUTTON_B != 0
 
     def scan_reversed(self) -> Squares:
@@ -72,22 +80,22 @@ class Scanner:
         way round shows only here.
         """
         rows_at = []
+        self._read_rows()  # a back end may have to give them their pulls back first
         try:
-            self._lines.read(ROWS)  # a back end may have to give them their pulls back first
-            for column in _EACH_COLUMN:
-                self._lines.select(column)
+            for select in self._select_columns:
+                select()
                 _spin(self._full_wait)
-                rows_at.append(self._lines.read(ROWS))
+                rows_at.append(self._read_rows())
         finally:
-            self._lines.select(0)
+            self._release_all()
         return _squares(rows_at, along_files=not self._transposed)
 
     def _read_again(self, row: int, columns: int, waited: Seconds) -> int:
         if waited < self._full_wait:
             _spin(self._full_wait - waited)
-            columns = self._lines.read(COLUMNS)
-        self._columns_at[row] = columns
-        bytes_read = [each >> 8 for each in self._columns_at.values()]
+            columns = self._read_columns()
+        self._believed[row] = columns
+        bytes_read = [each >> 8 for each in self._believed]
         self._closed = _squares(bytes_read, along_files=self._transposed)
         return columns
 
@@ -95,7 +103,12 @@ class Scanner:
         self._hasty_scans += 1
         if self._hasty_scans == HASTY_SCANS_IN_A_ROW:
             self._hasty_scans = 0
-            self.short_wait = min(self.short_wait + self._full_wait / WAIT_STEPS, self._full_wait)
+            self._short_wait = min(self._short_wait + self._full_wait / WAIT_STEPS, self._full_wait)
+
+
+def _steps_through(each: Sequence[int], lines: Lines) -> list[Step]:
+    """One to select each line in turn, and one to let go of the last."""
+    return [lines.selector(after, line) for after, line in pairwise((0, *each, 0))]
 
 
 def _spin(seconds: Seconds) -> None:

@@ -91,16 +91,25 @@ class SlowWires:
         self.microseconds += 1
         return self.microseconds / 1e6
 
-    def select(self, line):
-        self._lingering, self._let_go = self._lines.read(COLUMNS), self.microseconds
-        if not line:  # there are milliseconds until the next scan
-            self._lingering = 0
-        self._lines.select(line)
+    def selector(self, after, line):
+        select_now, columns = self._lines.selector(after, line), self._lines.reader(COLUMNS)
 
-    def read(self, lines):
-        self.reads += 1
-        late = self._lingering if self.microseconds - self._let_go < self._recovery else 0
-        return self._lines.read(lines) | late & lines
+        def select():
+            # After the last row there are milliseconds until the next scan.
+            self._lingering, self._let_go = columns() if line else 0, self.microseconds
+            select_now()
+
+        return select
+
+    def reader(self, lines):
+        read_now = self._lines.reader(lines)
+
+        def read():
+            self.reads += 1
+            late = self._lingering if self.microseconds - self._let_go < self._recovery else 0
+            return read_now() | late & lines
+
+        return read
 
 
 @pytest.mark.parametrize("recovery", [0, 3, 20, 45])

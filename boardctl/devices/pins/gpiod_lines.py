@@ -5,7 +5,9 @@ an input while it is inactive, and changes the lines of one write in the order o
 """
 
 from array import array
+from collections.abc import Callable
 from fcntl import ioctl
+from functools import partial
 from pathlib import Path
 
 import gpiod
@@ -36,22 +38,18 @@ class GpiodLines:
                 silent = gpiod.LineSettings(direction=Direction.OUTPUT)
                 self._buzzer = _request(chip, {self._buzzer_pin: silent})
             self._request = _request(chip, config)
-        self._descriptor = self._request.fd
-        self._values = array("Q", (0, 0))
-        self._selected = 0
 
-    def select(self, line: int) -> None:
-        values = self._values
-        values[0] = line
-        values[1] = line | self._selected
-        self._selected = line
-        ioctl(self._descriptor, SET_VALUES, values)
+    def selector(self, after: int, line: int) -> Callable[[], object]:
+        return partial(ioctl, self._request.fd, SET_VALUES, array("Q", (line, after | line)))
 
-    def read(self, lines: int) -> int:
-        values = self._values
-        values[1] = lines
-        ioctl(self._descriptor, GET_VALUES, values)
-        return values[0]
+    def reader(self, lines: int) -> Callable[[], int]:
+        descriptor, values = self._request.fd, array("Q", (0, lines))
+
+        def read() -> int:
+            ioctl(descriptor, GET_VALUES, values)
+            return values[0]
+
+        return read
 
     def sound(self, on: bool) -> None:
         if self._buzzer:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 from gpiozero import Factory, Pin
@@ -30,28 +31,35 @@ class GpiozeroLines:
             self._pins[1 << index] = _claim(factory, number, PULL_AGAINST[level])
             if level == "low":
                 self._active_low |= 1 << index
-        self._groups: dict[int, list[tuple[int, Pin]]] = {}
-        self._selected = 0
         self._without_pull = 0  # RPi.GPIO drops the pull of a pin that has been an output
 
-    def select(self, line: int) -> None:
-        if self._selected:
-            self._pins[self._selected].function = "input"
-            self._without_pull |= self._selected
-        self._selected = line
-        if line:
-            self._pins[line].output_with_state(self._active)
+    def selector(self, after: int, line: int) -> Callable[[], object]:
+        released = self._group(after)
 
-    def read(self, lines: int) -> int:
-        if lines & self._without_pull:
-            for _, pin in self._group(lines & self._without_pull):
-                pin.pull = self._pull
-            self._without_pull &= ~lines
-        high = 0
-        for line, pin in self._group(lines):
-            if pin.state:
-                high |= line
-        return (high ^ self._active_low) & lines
+        def select() -> None:
+            for _, pin in released:
+                pin.function = "input"
+            self._without_pull |= after
+            if line:
+                self._pins[line].output_with_state(self._active)
+
+        return select
+
+    def reader(self, lines: int) -> Callable[[], int]:
+        group = self._group(lines)
+
+        def read() -> int:
+            if lines & self._without_pull:
+                for _, pin in self._group(lines & self._without_pull):
+                    pin.pull = self._pull
+                self._without_pull &= ~lines
+            high = 0
+            for line, pin in group:
+                if pin.state:
+                    high |= line
+            return (high ^ self._active_low) & lines
+
+        return read
 
     def sound(self, on: bool) -> None:
         if self._buzzer:
@@ -62,9 +70,7 @@ class GpiozeroLines:
         self._factory.close()
 
     def _group(self, lines: int) -> list[tuple[int, Pin]]:
-        if lines not in self._groups:
-            self._groups[lines] = [(line, pin) for line, pin in self._pins.items() if line & lines]
-        return self._groups[lines]
+        return [(line, pin) for line, pin in self._pins.items() if line & lines]
 
 
 def _claim(factory: Factory, number: int, pull: str) -> Pin:

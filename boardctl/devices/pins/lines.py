@@ -1,5 +1,6 @@
 """What the scanner needs of a pin library."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from boardctl.errors import BoardctlError
@@ -17,13 +18,15 @@ class Lines(Protocol):
 
     Only the selected line is ever an output; the other fifteen are inputs. Two outputs therefore
     never meet through the switches, whichever diodes are missing and however the wires are mixed.
+
+    Selecting and reading happen 4,500 times a second, so each comes as a function made beforehand.
     """
 
-    def select(self, line: int) -> None:
-        """Lets go of the selected line, then drives `line`, which is a later one or 0 for none."""
+    def selector(self, after: int, line: int) -> Callable[[], object]:
+        """Lets go of the lines `after`, then drives `line`, which is a later one or 0 for none."""
 
-    def read(self, lines: int) -> int:
-        """Those of `lines` that are at their active level."""
+    def reader(self, lines: int) -> Callable[[], int]:
+        """Gives those of `lines` that are at their active level."""
 
     def sound(self, on: bool) -> None:
         """Switches the buzzer, if there is one."""
