@@ -5,7 +5,7 @@ from typing import assert_never
 import chess
 from msgspec.structs import asdict
 
-from boardctl.core import actions, naming
+from boardctl.core import actions, naming, resuming
 from boardctl.core import commands as do
 from boardctl.core.game import Game
 from boardctl.core.phases import Paused, Playing
@@ -167,7 +167,7 @@ def _play_on(referee: Referee, id: int | None) -> None:
     _refuse_if(
         amend.board_after(record).is_game_over() and "its last position is an ending; give a result"
     )
-    referee.play_on(record)
+    resuming.play_on(referee, record)
 
 
 def _adjourn(referee: Referee, record: GameRecord) -> None:

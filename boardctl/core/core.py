@@ -6,18 +6,19 @@ late the next input comes. That is why a trace needs no ticks to replay as it wa
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from boardctl.core import commands as do
 from boardctl.core import effects as fx
-from boardctl.core import scorebook
+from boardctl.core import flag, presses, scorebook
 from boardctl.core.carry_out import meant_game
 from boardctl.core.consequences import consequence
 from boardctl.core.describe import Describer
 from boardctl.core.effects import Effect
 from boardctl.core.inputs import Tick, TimedCommand
 from boardctl.core.phases import FlagFallen
-from boardctl.core.referee import Referee, Timer
+from boardctl.core.referee import Referee
+from boardctl.core.resuming import Resumer
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.state import State
 from boardctl.core.ui.backlight import Backlight
@@ -28,6 +29,7 @@ from boardctl.errors import BoardctlError
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds
 
+_Action: TypeAlias = Callable[[], list[Effect] | None]
 _CORRECTIONS = (do.SwapNames, do.GiveWin, do.GiveResult, do.Discard, do.Amend, do.AdoptLine)
 
 
@@ -48,10 +50,11 @@ class Core:
         self._referee = Referee(state, now)
         self._describer = Describer(self._referee, state.presets)
         self._navigation = Navigation(self._referee, self._describer, menu, state.showing_result)
+        self._resumer = Resumer(self._referee)
         self._backlight = Backlight(now)
         self._warned: frozenset[tuple[int | None, End]] = frozenset()  # of low time, in this game
         self._told = self._outward()
-        self._timer: tuple[Seconds, Callable[[], list[Effect] | None]] | None = None
+        self._timer: tuple[Seconds, _Action] | None = None
         if state.closed is not None:
             self._referee.scan(state.closed)
         self._navigation.follow_referee()
@@ -85,6 +88,7 @@ class Core:
             if (item.closed ^ referee.closed) & ~referee.tracked.faults.squares:
                 self._backlight.wake(self.now)
             referee.scan(item.closed)
+            self._resumer.look()
         elif isinstance(item, TimedCommand):
             effects += self._command(item.command)
         elif isinstance(item, Tick):
@@ -96,6 +100,7 @@ class Core:
 
     def finish(self) -> list[Effect]:
         """The trace has ended, so the best reading so far becomes the record."""
+        flag.judge(self._referee)
         self._referee.finish()
         return self._effects()
 
@@ -183,7 +188,7 @@ class Core:
             else:
                 chosen += navigation.gesture(gesture)
             self._backlight.wake(self.now)
-        self._referee.set_stuck(navigation.buttons.stuck)
+        presses.set_stuck(self._referee, navigation.buttons.stuck)
         for command in chosen:  # just as it will come from the trace
             effects += self._effects()
             effects.append(fx.Chosen(self.now, command))
@@ -230,21 +235,31 @@ class Core:
     def _plan(self) -> None:
         """Finds what is due next."""
         referee, buttons, clock = self._referee, self._navigation.buttons, self._referee.clock
-        # Both buttons down may become a hold, which stops the clock as it was.
-        timers: list[Timer] = referee.timers(flag_may_fall=not buttons.may_become_hold)
+        timers: list[tuple[Seconds | None, _Action]] = [
+            (buttons.deadline, self._advance_buttons),
+            (referee.tracker_deadline, referee.advance_tracker),
+            (self._resumer.deadline, self._resumer.resume),
+            (flag.judged_at(referee), self._judge_flag),
+        ]
         if clock and clock.running:
             self._backlight.wake(self.now)
+            if not buttons.may_become_hold:  # a hold stops the clock as it was
+                timers.append((flag.falls_at(referee), self._drop_flag))
             is_news = (referee.book.marks.live, clock.turn) not in self._warned
             if is_news and clock.face(clock.turn).left > LOW_TIME:
                 timers.append((clock.reaches(LOW_TIME), self._warn))
         else:
             timers.append((self._backlight.deadline, self._backlight.fade))
-        self._timer = (
-            None if buttons.deadline is None else (buttons.deadline, self._advance_buttons)
-        )
+        self._timer = None
         for time, action in timers:
             if time is not None and (self._timer is None or time < self._timer[0]):
                 self._timer = time, action
+
+    def _drop_flag(self) -> None:
+        flag.fall(self._referee)
+
+    def _judge_flag(self) -> None:
+        flag.judge(self._referee)
 
     def _advance_buttons(self) -> list[Effect]:
         return self._gestures(self._navigation.buttons.advance(self.now))

@@ -1,14 +1,12 @@
 """Takes one game after another through the phases in phases.py, and files each."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
 
 import chess
 
 from boardctl.core import phases, rebuilding
-from boardctl.core.game import Game, Times, clock_after
-from boardctl.core.handling import SQUARES_IN_A_MOVE, Handling
+from boardctl.core.game import Game, clock_after
+from boardctl.core.handling import Handling
 from boardctl.core.next_game import NextGame
 from boardctl.core.phases import (
     Arranging,
@@ -34,13 +32,6 @@ from boardctl.model.setup import Setup
 from boardctl.tracking.tracker import Tracker
 from boardctl.tracking.view import Faults, Stage, TrackedGame
 
-Timer: TypeAlias = tuple[Seconds | None, Callable[[], None]]
-
-FLAG_HELD: Seconds = 1.0  # a scanner that has stopped is noticed sooner than this
-UNATTENDED: Seconds = 120  # with nothing touched, a flag proves nothing
-REBUILT_AFTER: Seconds = 0.8
-LONGEST_REBUILD_READ_AS_MOVES = 6  # plies
-
 
 class Referee:
     def __init__(self, state: State, now: Seconds) -> None:
@@ -55,7 +46,6 @@ class Referee:
         self.stuck_buttons: tuple[End, ...] = ()
         self.ended_at: Seconds | None = None  # when a game last stopped or was decided
         self.asked_at = now  # when the question that is open came up
-        self._rebuilds = rebuilding.RebuildWatch()
         if state.bookmarks.live is not None:
             self._restore(self.book.game(state.bookmarks.live), state.clock)
         self._tracker = Tracker(self.setup, now, self.closed, state.faults)
@@ -90,17 +80,13 @@ class Referee:
         wrong = (self.tracked.fill | self.tracked.clear).bit_count()
         return self.game is None and wrong <= (1 if self.tracked.clear else 2)
 
-    def timers(self, *, flag_may_fall: bool) -> list[Timer]:
-        phase, timers = self.phase, list[Timer]()
-        if self.has_scanned and not self.is_inspecting:
-            timers.append((self._tracker.deadline, self._advance_tracker))
-            if self._rebuilds.found:
-                timers.append((self.handling.changed_at + REBUILT_AFTER, self._resume_rebuilt))
-        if isinstance(phase, FlagFallen):
-            timers.append((phase.time + FLAG_HELD, self._judge_flag))
-        elif isinstance(phase, Playing) and phase.game.clock and flag_may_fall:
-            timers.append((phase.game.clock.reaches(0), self._drop_flag))
-        return timers
+    @property
+    def is_reading(self) -> bool:
+        return self.has_scanned and not self.is_inspecting
+
+    @property
+    def tracker_deadline(self) -> Seconds | None:
+        return self._tracker.deadline if self.is_reading else None
 
     def pass_time(self, now: Seconds) -> None:
         self.now = max(self.now, now)
@@ -116,15 +102,12 @@ class Referee:
             return
         if not self.has_scanned:
             self.has_scanned, self.handling = True, Handling(self.now, closed)
-            others = (game for game in self.book.unfinished if game.id != self.book.marks.live)
-            self._rebuilds.assume_taken_apart(others)
-            self._track_afresh(self.tracked.faults)
+            self.track_afresh(self.tracked.faults)
         else:
             self.handling.see(self.now, closed, self.tracked.faults.squares)
             if not self.is_inspecting:
                 self._tracker.scan(self.now, closed)
-                self._follow(again=isinstance(self.phase, Rebuilding))
-        self._rebuilds.see(self.book.unfinished, closed, self.tracked.faults.squares)
+                self.follow(again=isinstance(self.phase, Rebuilding))
 
     def begin_inspection(self) -> None:
         """While the switches are being checked, what they report is no move."""
@@ -133,53 +116,26 @@ class Referee:
 
     def end_inspection(self, *, rewired: bool) -> None:
         self.is_inspecting = False
-        self._track_afresh(Faults() if rewired else self.tracked.faults)
+        self.track_afresh(Faults() if rewired else self.tracked.faults)
 
     def finish(self) -> None:
         """No more evidence will come."""
-        self._judge_flag()
         self._tracker.close(self.now)
-        self._follow(again=True)
+        self.follow(again=True)
         if self.game:
             self.game.sheet.tidy_side_lines()
             self.save()
 
     # The clock.
 
-    def press(self, end: End) -> None:
-        """A button went down, and is meant for the clock."""
-        follows_a_move = self.handling.has_just_landed(self.now)
-        self.handling.note_press(self.now)
-        match self.phase:
-            case Arranging():
-                self._start_by_tap(end)
-            case Playing(game):
-                game.press(end, self.now, pieces_astray=self.tracked.disturbed_since is not None)
-                self._tell_tracker_of_press(end)
-            case Paused(game):
-                is_movers = game.awaits_press and end != game.end_to_move
-                if is_movers or self.tracked.disturbed_since is not None:
-                    self._tell_tracker_of_press(end)
-                self.resume(end, after_handling=follows_a_move)
-            case Rebuilding():
-                self._rebuild(replace(self.phase, misplaced=0))
-            case FlagFallen():
-                self._judge_flag()
-            case Left() | Stopped() | Proved() if follows_a_move:
-                self._tell_tracker_of_press(end)
-                if isinstance(self.phase, Stopped) and self._goes_on(self.phase.game, pressed=True):
-                    self._go_on(self.phase.game)
-                self.resume(end, after_handling=True)
-        self.save()
-
     def pause(self, as_of: Seconds) -> None:
         match self.phase:
             case Playing(game) if game.clock:
                 game.stop_clock(as_of)
-                self._enter(Paused(game, self.now, game.plies))
+                self.enter(Paused(game, self.now, game.plies))
             case FlagFallen(game, time, _, clock) if as_of < time:
                 game.stop_clock(as_of, clock)
-                self._enter(Paused(game, self.now, game.plies))
+                self.enter(Paused(game, self.now, game.plies))
 
     def resume(self, pressed: End | None = None, *, after_handling: bool = False) -> None:
         """After a move it is the other side's turn. With none, the same side goes on."""
@@ -191,7 +147,7 @@ class Referee:
         game.note_press()
         if clock.has_flagged:
             return
-        self._enter(Playing(game))
+        self.enter(Playing(game))
         mover = OTHER_END[game.end_to_move]
         is_lost = game.record.incomplete or self.tracked.clear
         if pressed and is_lost and after_handling:
@@ -203,44 +159,8 @@ class Referee:
         else:
             game.run_clock_for(clock.turn, self.now)
 
-    def undo_presses(self, game: Game | None, times: Times | None, as_of: Seconds) -> None:
-        """Presses since then were not meant for the clock, which is left paused as it was."""
-        now_in_play = self.in_play
-        if now_in_play and game is None and not now_in_play.plies:
-            self.drop()
-        elif game and times and game is now_in_play and not isinstance(self.phase, FlagFallen):
-            game.undo_presses(times)
-            game.stop_clock(as_of)
-        self.pause(self.now)
-        self.save()
-
-    def press_both(self, game: Game | None, times: Times | None) -> None:
-        """Both buttons went down at once. Only a player who has moved can have meant it."""
-        was_running = times and times.clock and times.clock.running
-        if game and times and was_running and self.phase == Playing(game):
-            game.undo_presses(times)
-            assert game.clock
-            if game.record.incomplete or game.clock.turn != game.end_to_move:
-                self.press(game.clock.turn)
-            self.save()
-
-    def withdraw_answer(self, game: int, *, tapped_at: Seconds) -> None:
-        """The tap that gave that game a winner was meant to start this one's clock."""
-        self.book.put(self.book.game(game).changed(result="*", reason=None))
-        self.book.ask_about(game)
-        if isinstance(self.phase, Playing):
-            self.phase.game.backdate_start(tapped_at, self.now)
-            self.save()
-
-    def set_stuck(self, ends: tuple[End, ...]) -> None:
-        """A stuck button's owner cannot press it, so their clock switches on the move."""
-        newly, self.stuck_buttons = set(ends) - set(self.stuck_buttons), ends
-        game = self.in_play
-        if newly and game and game.plies and game.clock and game.clock.since is not None:
-            mover, moved_at = OTHER_END[game.end_to_move], game.record.plies[-1].shown_at
-            if mover in ends and moved_at > game.clock.since:
-                game.press(mover, moved_at)
-                self.save()
+    def note_stuck(self, ends: tuple[End, ...]) -> None:
+        self.stuck_buttons = ends
 
     def change_time_control(self, game: Game, control: str) -> None:
         self.pause(self.now)
@@ -248,7 +168,7 @@ class Referee:
         if isinstance(self.phase, Playing | Paused) and bool(game.clock) != isinstance(
             self.phase, Paused
         ):
-            self._stand(game)
+            self.stand(game)
 
     # What the players say.
 
@@ -265,22 +185,22 @@ class Referee:
 
     def take_back(self) -> None:
         self._tracker.take_back(self.now)
-        self._follow()
+        self.follow()
 
     def correct(self, ply: int, line: tuple[chess.Move, ...]) -> bool:
         """False if the tracker can make no legal game of it."""
         is_legal = self._tracker.correct(self.now, ply, line)
-        self._follow()
+        self.follow()
         return is_legal
 
     def decide(self, ending: Ending) -> None:
         """The players give the result of the game on the board."""
         game = self.game
         assert game
-        self._close(game)
+        self.close(game)
         proved = rules.proved_ending(game.sheet.board)
-        self._conclude(game, proved if proved and proved.result == ending.result else ending)
-        self._retire()
+        self.conclude(game, proved if proved and proved.result == ending.result else ending)
+        self.retire()
 
     def stop(self, *, adjourn: bool) -> None:
         """The players stop the game on the board, and give no result."""
@@ -291,39 +211,19 @@ class Referee:
             self.decide(UNKNOWN)
             return
         if not isinstance(self.phase, Stopped):
-            self._close(game)
-        self._stop(game, self.now, needs_presses=game.was_pressed or not adjourn)
+            self.close(game)
+        self.stop_without_result(game, self.now, needs_presses=game.was_pressed or not adjourn)
 
     def note_decided(self) -> None:
         """The last game, which has left the board, was given its result."""
         self.ended_at = self.now
 
-    def play_on(self, record: GameRecord) -> None:
-        phase = self.phase
-        if isinstance(phase, Stopped) and phase.game.record.id == record.id:
-            tracked = self.tracked
-            if tracked.stage is Stage.PLAYING and not tracked.fill and not tracked.leaving:
-                self._go_on(phase.game)
-                return
-        self.clear_the_board()
-        game = self._reopen(self.book.game(record.id))
-        board, white_end = game.sheet.board, game.record.white_end
-        wrong = rebuilding.as_wired(board.occupied, white_end) ^ self.closed
-        if wrong.bit_count() <= SQUARES_IN_A_MOVE and self.closed != START_SQUARES:
-            self._stand(game)
-            self._track_afresh(self.tracked.faults)
-        else:
-            game.sheet.change(adjourned=True)
-            misplaced = rebuilding.misplaced_at_start(board, white_end, self.closed)
-            self._enter(Rebuilding(game, misplaced))
-            self._follow(again=True)
-
     def clear_the_board(self) -> None:
         """Leaves no game on it. One that has begun is kept, and adjourned if it is in play."""
         game = self.game
         if game and isinstance(self.phase, Over):
-            self._close(game)
-            self._retire()
+            self.close(game)
+            self.retire()
         elif game and game.has_begun:
             game.sheet.change(adjourned=True)
             self.decide(UNKNOWN)
@@ -334,7 +234,7 @@ class Referee:
         """Forgets what was never a game."""
         assert self.game
         record = self.game.record
-        self._enter(Arranging())
+        self.enter(Arranging())
         self.book.drop(record)
         if record.plies or record.setup != self.setup:
             self._track_next_game()
@@ -348,15 +248,15 @@ class Referee:
 
     # Following the tracker.
 
-    def _advance_tracker(self) -> None:
+    def advance_tracker(self) -> None:
         self._tracker.advance(self.now)
-        self._follow()
+        self.follow()
 
-    def _tell_tracker_of_press(self, end: End) -> None:
+    def tell_tracker_of_press(self, end: End) -> None:
         self._tracker.press(self.now, end)
-        self._follow(again=True)
+        self.follow(again=True)
 
-    def _follow(self, *, again: bool = False) -> None:
+    def follow(self, *, again: bool = False) -> None:
         before, tracked = self.tracked, self._tracker.game
         if tracked is before and not again:
             return
@@ -368,17 +268,17 @@ class Referee:
                 self._follow_play(game, before)
             case Proved(game):
                 self._follow_ending(game, before)
-            case Stopped(game, needs_presses) if not needs_presses and self._goes_on(game):
-                self._go_on(game)
+            case Stopped(game, needs_presses) if not needs_presses and self.goes_on(game):
+                self.go_on(game)
             case Stopped(game) if tracked.stage is Stage.RESET:
-                self._close(game)
+                self.close(game)
             case Rebuilding():
-                self._rebuild(self.phase)
+                self.rebuild(self.phase)
         self.save()
         if self.tracked.stage is Stage.RESET and not isinstance(
             self.phase, FlagFallen | Rebuilding
         ):
-            self._retire()
+            self.retire()
 
     def _follow_play(self, game: Game, before: TrackedGame) -> None:
         tracked, plies = self.tracked, game.plies
@@ -389,19 +289,19 @@ class Referee:
                 self.drop()
             return
         is_sure = (has_left or tracked.settled == game.plies) and not tracked.guessed
-        if is_sure and (ending := self._ending_of(game)):
-            self._conclude(game, ending, game.record.plies[-1].shown_at)
-            self._enter(Proved(game))
+        if is_sure and (ending := self.ending_of(game)):
+            self.conclude(game, ending, game.record.plies[-1].shown_at)
+            self.enter(Proved(game))
         elif not has_left:
             if isinstance(self.phase, Left):
                 game.reopen()
-                self._stand(game)
+                self.stand(game)
             self._run_clock_after(game, plies)
         elif not isinstance(self.phase, Left):
             left_at = self.now if tracked.disturbed_since is None else tracked.disturbed_since
-            self._conclude(game, UNKNOWN, left_at)
+            self.conclude(game, UNKNOWN, left_at)
             self.ended_at = left_at
-            self._enter(Left(game))
+            self.enter(Left(game))
 
     def _follow_ending(self, game: Game, before: TrackedGame) -> None:
         tracked = self.tracked
@@ -409,11 +309,11 @@ class Referee:
         if shared == len(tracked.moves) == game.plies:
             if tracked.doubts != before.doubts:
                 game.sheet.write_doubts(tracked.doubts, incomplete=False)
-                self._conclude(game, self._ending_of(game) or UNKNOWN)
+                self.conclude(game, self.ending_of(game) or UNKNOWN)
         elif tracked.stage is Stage.PLAYING and tracked.settled > shared:
             game.reopen()
             game.replace_ending(tracked.moves, self.now)
-            self._stand(game, shared)
+            self.stand(game, shared)
             self._follow_play(game, tracked)
 
     def _write(self, game: Game, before: TrackedGame) -> None:
@@ -431,7 +331,7 @@ class Referee:
             if is_older:
                 game.hand_clock_over()
             if is_older or game.plies < phase.plies:
-                self._enter(replace(phase, plies=game.plies))
+                self.enter(replace(phase, plies=game.plies))
             elif switches and has_moved and game.plies >= phase.plies + 2:
                 self.resume()
         elif has_moved and switches:
@@ -439,7 +339,7 @@ class Referee:
         if has_moved and self.handling.was_touched:
             game.note_move(is_play=not self.tracked.leaving)
 
-    def _ending_of(self, game: Game) -> Ending | None:
+    def ending_of(self, game: Game) -> Ending | None:
         """With no result, if a reading that fits as well would have ended otherwise."""
         board = game.sheet.board
         ending = rules.proved_ending(board)
@@ -447,7 +347,7 @@ class Referee:
             return UNKNOWN
         return ending
 
-    def _goes_on(self, game: Game, *, pressed: bool = False) -> bool:
+    def goes_on(self, game: Game, *, pressed: bool = False) -> bool:
         """Whether a game that was stopped has had a move and its reply since."""
         tracked = self.tracked
         if tracked.stage is not Stage.PLAYING or tracked.leaving:
@@ -456,19 +356,19 @@ class Referee:
         is_continued = game.sheet.shared_with(tracked.moves) == game.plies
         return is_continued and tracked.settled >= game.plies + needed
 
-    def _go_on(self, game: Game) -> None:
+    def go_on(self, game: Game) -> None:
         game.reopen()
-        self._stand(game)
+        self.stand(game)
         self._follow_play(game, self.tracked)
         self.save()
 
-    def _track_afresh(self, faults: Faults) -> None:
+    def track_afresh(self, faults: Faults) -> None:
         """From the switches as they are now, as after a restart."""
         phase = self.phase
         if isinstance(phase, Proved):
             self._take_off_board()
         elif isinstance(phase, Left):
-            self._enter(Stopped(phase.game, phase.game.was_pressed))
+            self.enter(Stopped(phase.game, phase.game.was_pressed))
         game = self.game
         if game and game.plies and not isinstance(phase, Rebuilding):
             record, sheet = game.record, game.sheet
@@ -480,7 +380,7 @@ class Referee:
         else:
             self._tracker = Tracker(self.setup, self.now, self.closed, faults)
         self.tracked = self._tracker.game
-        self._follow(again=True)
+        self.follow(again=True)
 
     def _track_next_game(self) -> None:
         self._tracker = self._tracker.next_game(self.setup, self.now)
@@ -488,127 +388,58 @@ class Referee:
 
     # Beginning and resuming.
 
-    def _enter(self, phase: Phase) -> None:
+    def enter(self, phase: Phase) -> None:
         self.phase = phases.checked(self.phase, phase)
         self.game = None if isinstance(phase, Arranging) else phase.game
 
-    def _stand(self, game: Game, plies: int | None = None) -> None:
+    def stand(self, game: Game, plies: int | None = None) -> None:
         """In play, and waiting for a player to start the clock, if there is one."""
         plies = game.plies if plies is None else plies
-        self._enter(Paused(game, self.now, plies) if game.clock else Playing(game))
+        self.enter(Paused(game, self.now, plies) if game.clock else Playing(game))
 
     def _restore(self, record: GameRecord, clock: Clock | None) -> None:
         game = Game(record, clock, tapped=not record.plies)
         if record.is_undecided:
-            self._enter(Stopped(game, needs_presses=game.was_pressed))
+            self.enter(Stopped(game, needs_presses=game.was_pressed))
         elif record.over:
             self._take_off_board()
         elif clock and clock.running:  # a new trace begins
-            self._enter(Playing(game))
+            self.enter(Playing(game))
         else:
-            self._stand(game)
+            self.stand(game)
 
-    def _new_game(self, white_end: End, *, tapped: bool) -> Game:
+    def new_game(self, white_end: End, *, tapped: bool) -> Game:
         record = self.next.record(self.book.marks.next_game, self.book.match, white_end)
         return Game(record, clock_after(record, 0), tapped=tapped)
 
-    def _start_by_tap(self, end: End) -> None:
-        black_begins = self.setup.plies_before % 2
-        white_end = self.tracked.white_end or (end if black_begins else OTHER_END[end])
-        game = self._new_game(white_end, tapped=True)
-        if game.clock and self.is_set_up:
-            self._start(game)
-
     def _start_by_move(self, white_end: End) -> None:
-        game = self._new_game(white_end, tapped=False)
+        game = self.new_game(white_end, tapped=False)
         if self.handling.was_touched:
-            self._start(game)
+            self.start(game)
         else:  # it was begun while the daemon was down
             self.book.put_on_board(game.record)
-            self._stand(game)
+            self.stand(game)
 
-    def _start(self, game: Game) -> None:
+    def start(self, game: Game) -> None:
         game.run_clock_for(game.end_to_move, self.now)
         self.book.put_on_board(game.record)
-        self._enter(Playing(game))
+        self.enter(Playing(game))
 
-    def _reopen(self, record: GameRecord) -> Game:
-        game = Game(record, record.final_clock or clock_after(record, len(record.plies)))
-        game.reopen()
-        self.book.resume_match(record.match)
-        self.book.put_on_board(game.record)
-        return game
-
-    def _rebuild(self, phase: Rebuilding) -> None:
+    def rebuild(self, phase: Rebuilding) -> None:
         game, faults = phase.game, self.tracked.faults
         occupied, likelier = game.sheet.board.occupied, game.record.white_end
         misplaced = phase.misplaced & self.closed & ~faults.squares
         white_end = rebuilding.end_that_fits(occupied, self.closed, faults.squares, likelier)
         if white_end is None or (misplaced and white_end == likelier):
-            self._enter(Rebuilding(game, misplaced))
+            self.enter(Rebuilding(game, misplaced))
             return
         game.seat_white(white_end, keep_seats=False)
-        self._stand(game)
-        self._track_afresh(faults)
-
-    def _resume_rebuilt(self) -> None:
-        assert self._rebuilds.found
-        id, white_end = self._rebuilds.found
-        self._rebuilds.dismiss()
-        other = self.game if self.book.marks.live != id else None
-        is_unfinished = any(game.id == id for game in self.book.unfinished)
-        if not is_unfinished or (other and self._is_being_played(other)):
-            return
-        if other and _may_be_a_rebuild(other):
-            self.drop()
-        self.clear_the_board()
-        game = self._reopen(self.book.game(id))
-        game.seat_white(white_end, keep_seats=False)
-        self._stand(game)
-        self._track_afresh(self.tracked.faults)
-
-    def _is_being_played(self, game: Game) -> bool:
-        """Whether this game, and not a rebuild, accounts for where the pieces stand."""
-        occupied = rebuilding.as_wired(game.sheet.board.occupied, game.record.white_end)
-        wrong = (occupied ^ self.closed) & ~self.tracked.faults.squares
-        is_near = wrong.bit_count() <= 2 and not wrong & self.closed
-        return is_near or (game.was_pressed and self.in_play is game)
-
-    # The flag.
-
-    def _drop_flag(self) -> None:
-        game = self.game
-        assert game and game.clock
-        if not game.plies:
-            self.drop()
-            return
-        is_timed = game.was_pressed or self.next.options.switch_on_move
-        is_attended = self.now - self.handling.touched_at < UNATTENDED
-        is_proof = is_timed and is_attended and not self.tracked.leaving
-        plies = game.plies
-        if self.tracked.guessed:  # the piece may be in the hand
-            is_proof = is_proof and not rules.proved_ending(game.sheet.board)
-            plies -= game.clock.turn != game.end_to_move
-        self._enter(FlagFallen(game, self.now, plies, game.clock, is_proof))
-        game.stop_clock(self.now)
-
-    def _judge_flag(self) -> None:
-        flag = self.phase
-        if not isinstance(flag, FlagFallen):
-            return
-        game = flag.game
-        self._close(game)
-        if not flag.is_proof:
-            self._stop(game, flag.time, needs_presses=game.was_pressed)
-            return
-        game.write_moves(game.sheet.board.move_stack[: flag.plies], self.now)
-        on_time = rules.flag_ending(game.sheet.board, flag.clock.turn == game.record.white_end)
-        self._conclude(game, (game.plies and self._ending_of(game)) or on_time, flag.time)
-        self._retire()
+        self.stand(game)
+        self.track_afresh(faults)
 
     # Ending.
 
-    def _close(self, game: Game) -> None:
+    def close(self, game: Game) -> None:
         """Takes the tracker's last word on the game."""
         self._tracker.close(self.now)
         before, self.tracked = self.tracked, self._tracker.game
@@ -618,37 +449,31 @@ class Referee:
         elif not isinstance(self.phase, Proved | Rebuilding):
             self._write(game, before)
 
-    def _stop(self, game: Game, as_of: Seconds, *, needs_presses: bool) -> None:
+    def stop_without_result(self, game: Game, as_of: Seconds, *, needs_presses: bool) -> None:
         """With no result. The board is still watched, in case play goes on."""
-        self._conclude(game, UNKNOWN, as_of)
-        self._enter(Stopped(game, needs_presses))
+        self.conclude(game, UNKNOWN, as_of)
+        self.enter(Stopped(game, needs_presses))
         if game.plies:
-            self._track_afresh(self.tracked.faults)
+            self.track_afresh(self.tracked.faults)
         else:
-            self._retire()
+            self.retire()
 
-    def _conclude(self, game: Game, ending: Ending, as_of: Seconds | None = None) -> None:
+    def conclude(self, game: Game, ending: Ending, as_of: Seconds | None = None) -> None:
         if (True, *ending) != (game.record.over, game.record.result, game.record.reason):
             self.ended_at = self.asked_at = self.now
         game.conclude(ending, self.now if as_of is None else as_of)
         self.save()
         self.book.ask_about(game.record.id)
 
-    def _retire(self) -> None:
+    def retire(self) -> None:
         self.save()
         if self.game:
             self._take_off_board()
         self._track_next_game()
-        self._follow(again=True)
+        self.follow(again=True)
 
     def _take_off_board(self) -> None:
         if self.game:
-            self._enter(Arranging())
+            self.enter(Arranging())
         self.book.take_off_board()
         self.next.move_on()
-
-
-def _may_be_a_rebuild(game: Game) -> bool:
-    record = game.record
-    is_slight = not game.was_pressed and game.plies <= LONGEST_REBUILD_READ_AS_MOVES
-    return is_slight and record.result == "*" and not record.adjourned

@@ -13,6 +13,7 @@ others                            leaves (not the doctor)               leaves
 from dataclasses import dataclass, replace
 
 from boardctl.core import commands as do
+from boardctl.core import presses
 from boardctl.core.carry_out import carry_out
 from boardctl.core.describe import Describer
 from boardctl.core.game import Game, Times
@@ -180,24 +181,24 @@ class Navigation:
         self._winner_tap, self.showing_result, self._questions_wait = None, False, False
         self.buttons.listen()
         if tap and tap.was_start_of(game.record, referee.now):
-            referee.withdraw_answer(tap.game, tapped_at=tap.time)
+            presses.withdraw_answer(referee, tap.game, tapped_at=tap.time)
 
     def _press_clock(self, end: End) -> None:
         referee, before = self._referee, self._before_press
         self._winner_tap = None
         if self.buttons.may_become_hold and before and referee.now - before.time < SAME_GRIP:
             if referee.now - before.time <= AT_ONCE:
-                referee.press_both(before.game, before.times)
+                presses.press_both(referee, before.game, before.times)
                 return
         else:
             game = referee.game
             self._before_press = _BeforePress(referee.now, game, game.times() if game else None)
-        referee.press(end)
+        presses.press(referee, end)
 
     def _pause_as_before_the_presses(self) -> None:
         referee, before = self._referee, self._before_press
         if before:
-            referee.undo_presses(before.game, before.times, before.time)
+            presses.undo_presses(referee, before.game, before.times, before.time)
         referee.pause(referee.now)
 
     def _press_during_question(self, end: End) -> None:
@@ -207,7 +208,7 @@ class Navigation:
         self._winner_tap = None
         if not self.buttons.may_become_hold and self._clock_presses.is_for_the_clock(end, question):
             self.buttons.cancel_tap(end)
-            referee.press(end)
+            presses.press(referee, end)
 
     def _name_winner(self, end: End) -> None:
         referee = self._referee
