@@ -99,14 +99,22 @@ class Hands:
     def end_of(self, colour):
         return self.white_end if colour else OTHER_END[self.white_end]
 
-    def pack_up(self, white_end=None, pause=0.3):
-        for square in chess.SquareSet(self.closed & ~START_SQUARES):
+    def rearrange(self, wanted, pause=0.3):
+        for square in chess.SquareSet(self.closed & ~wanted):
             self.arrange(self.closed & ~(1 << square), pause)
-        for square in chess.SquareSet(START_SQUARES & ~self.closed):
+        for square in chess.SquareSet(wanted & ~self.closed):
             self.arrange(self.closed | 1 << square, pause)
+
+    def pack_up(self, white_end=None, pause=0.3):
+        self.rearrange(START_SQUARES, pause)
         self.board = chess.Board()
         self.white_end = white_end or self.white_end
         self.wait(10 * pause)
+
+    def set_up(self, fen):
+        self.board = chess.Board(fen)
+        self.rearrange(sum(map(self.wired, self.board.piece_map())))
+        self.wait(3)
 
     def tap(self, end, then=0.1):
         self.send(Press, end)
@@ -138,6 +146,8 @@ class Table(Hands):
         state = State(Options(clock, **options), matches=(Match(1, players),))
         self.session = TracedCore(state, 0.0, trace=1)
         self.wait(2)
+        if "fen" in options:
+            self.set_up(options["fen"])
 
     @property
     def view(self):

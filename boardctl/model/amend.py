@@ -157,7 +157,10 @@ def with_line_adopted(game: GameRecord, number: int) -> GameRecord:
         incomplete=False,
         final_clock=None,
     )
-    return _judged_anew(with_legal_side_lines(game), board_after(game))
+    board = board_after(game)
+    if rules.proved_ending(board):  # which outranks what the players said of the other moves
+        game = game.changed(reason=None)
+    return _judged_anew(with_legal_side_lines(game), board)
 
 
 def with_names_swapped(game: GameRecord) -> GameRecord:

@@ -257,3 +257,121 @@ def test_a_stuck_button_costs_its_owner_no_time():
         "b",
     )
     assert table.times[0] > 290
+
+
+def test_extra_presses_bring_no_period():
+    table = Table("3/1, 10")
+    table.play("e4 e5 Nf3", press=True)
+    for end in "baba":
+        table.tap(end)
+    assert max(table.times) < 60
+    table.play("Nc6 Bb5", press=True)
+    assert (table.times[0] > 600, table.times[1] < 60) == (True, True)
+
+
+def test_a_period_comes_even_if_the_press_is_ahead_of_the_move():
+    table = Table("2/1, 10")
+    table.play("e4 e5", press=True)
+    table.lift("g1")
+    table.tap("a")
+    table.place("f3", then=2)
+    assert (table.times[0], table.view.game.plies[-1].clock) == approx((658, 658), abs=0.5)
+    assert table.view.clock.turn == "b"
+
+
+def test_each_move_has_the_time_of_its_own_press():
+    table = Table("5+0")
+    table.play("e4 e5", press=True, think=0.5)
+    table.play("Nf3 Nc6", think=5)
+    table.tap("a")  # late
+    white = table.times[0]
+    table.play("Bb5", think=5)
+    table.tap("b")  # and so is this
+    black = table.times[1]
+    table.wait(5)
+    table.tap("a")
+    last = table.times[0]
+    for end in "ba":  # with no move
+        table.tap(end, then=3)
+    assert [ply.clock for ply in table.view.game.plies[2:]] == approx([white, black, last])
+
+
+@pytest.mark.parametrize("control", ["5+0", "5+0 vs 2+0"])
+def test_the_first_move_puts_right_a_clock_that_white_started(control):
+    table = Table(control)
+    table.white_end = "b"
+    table.tap("b", then=12)
+    table.play("e4")
+    black = 120 if "vs" in control else 300
+    assert (table.view.clock.turn, table.times) == ("b", approx((black, 286), abs=0.1))
+
+
+def test_an_illegal_move_pressed_and_put_back_leaves_the_turn_with_its_player():
+    table = Table("5+3")
+    table.play("e4 e5", press=True)
+    table.lift("g1")
+    table.place("g4")
+    before = table.times
+    table.tap("a", then=5)
+    table.lift("g4")
+    table.place("g1", then=2)
+    assert (table.view.clock.turn, table.sans) == ("a", "e4 e5")
+    assert table.times == approx((before[0] - 2, before[1]), abs=0.1)
+
+
+@pytest.mark.parametrize("order", ["ab", "ba"])
+@pytest.mark.parametrize(("move", "turn"), [("", "a"), ("Nf3", "b")])
+def test_after_both_buttons_at_once_the_side_to_move_has_the_turn(order, move, turn):
+    table = Table("5+3")
+    table.play("e4 e5", press=True)
+    table.play(move, think=0.1)
+    black = left(table, "b")
+    for kind in (Press, Release):
+        for end in order:
+            table.send(kind, end)
+            table.wait(0.016)
+        table.wait(0.1)
+    table.wait(2)
+    assert (table.view.clock.running, table.view.clock.turn) == (True, turn)
+    assert left(table, "b") == black
+
+
+def test_a_takeback_keeps_a_penalty():
+    table = Table("5+0")
+    table.play(OPENING, press=True, think=3)
+    then = [ply.clock for ply in table.view.game.plies[-4:-2]]
+    table.command(do.AdjustTime(0, -60))
+    for moves, back in (("Bg5", 1), ("", 2), ("Bg5 Be6 Nc3", 3)):
+        table.play(moves, press=True, think=3)
+        table.take_back(back)
+        table.wait(3)
+    assert [left(table, "a"), left(table, "b")] == approx([then[0] - 60, then[1]])
+
+
+def test_undo_and_play_on_refund_nothing():
+    table = Table("5+0")
+    table.play(OPENING, press=True)
+    table.wait(50)
+    before = table.times
+    table.finish("a")
+    table.command(do.UndoResult())
+    table.command(do.PlayOn())
+    assert table.times == approx(before, abs=SCAN)
+
+
+@pytest.mark.parametrize("before", ["none", "1+0"])
+def test_a_control_chosen_in_play_says_that_it_waits_and_can_apply_now(before):
+    table = Table(before)
+    table.play("e4 e5 Nf3", press=True)
+    said = table.command(do.SetClock("5|3"))
+    assert said == "Each player: 5 minutes, plus 3 seconds a move. It applies from the next game."
+    assert table.view.game.time_control == before
+    table.menu("Time control", "Blitz", "5+3", "Now")
+    assert (table.view.game.time_control, table.times) == ("5+3", (303, 303))
+    table.tap("b")
+    assert (table.view.clock.running, table.view.clock.turn) == (True, "b")
+
+
+def test_a_bronstein_delay_alone_is_the_time_for_each_move():
+    table = after_turns("0 b5", 4, 4, 4)
+    assert (table.view.playing, left(table, "a")) == (True, approx(5))

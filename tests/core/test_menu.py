@@ -1,6 +1,9 @@
 """Every item is reached and chosen through the simulated button pins."""
 
 import copy
+from pathlib import Path
+from msgspec.json import decode
+from boardctl.core.ui.first_menu import FIRST_MENU
 
 import chess
 import pytest
@@ -223,3 +226,33 @@ def test_pieces_moved_while_checking_the_board_are_no_moves():
     table.hold()
     table.play("d4")
     assert table.sans == "e4 e5 d4"
+
+
+@pytest.mark.parametrize("situation", [ready, playing, doubting, finished])
+def test_taps_in_an_old_trace_choose_what_they_chose_then(situation):
+    table = situation()
+    table.hold()
+    lines = Path(__file__).with_name("first_menu.txt").read_text().splitlines()
+    choices = [line.split(maxsplit=3)[1:] for line in lines if line.startswith(situation.__name__)]
+    assert len(choices) > 10
+    for places, stays, command in choices:
+        action = FIRST_MENU.first_page
+        for place in places.split("."):
+            item = action(table.view).items[int(place)]
+            action = item.action[0] if isinstance(item.action, tuple) else item.action
+        assert (action, item.stays) == (decode(command, type=do.Command), stays == "stays"), places
+
+
+def test_a_replay_takes_choices_from_the_trace_and_not_from_the_menu():
+    table = Table("5+0")
+    table.play(OPENING, press=True)
+    table.menu("Take back")
+    table.take_back()
+    table.finish("b")
+    lines = table.traces[1].splitlines(keepends=True)
+    assert sum('"do":"take-back"' in line or '"do":"end"' in line for line in lines) == 2
+    answer = max(number for number, line in enumerate(lines) if '"do":"end"' in line)
+    without_steps = [line for line in lines[:answer] if " a\n" not in line] + lines[answer:]
+    table.traces[1] = "".join(without_steps)
+    (game,) = table.replayed()
+    assert (len(game.plies), game.result) == (9, "0-1")

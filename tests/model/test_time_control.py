@@ -3,7 +3,7 @@ import random
 import pytest
 
 from boardctl.errors import BoardctlError
-from boardctl.model.time_control import PRESETS, allowances, spelled
+from boardctl.model.time_control import PRESETS, allowances, in_words, spelled
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,14 @@ from boardctl.model.time_control import PRESETS, allowances, spelled
             )
         ),
         ("40/120 SD/30", "40/120+0, 30+0"),
+        ("40/120, SD/30 d5", "40/120 d5, 30 d5"),
+        ("40/90, SD/30; +30", "40/90+30, 30+30"),
+        ("40/120", "40/120+0"),
+        ("15/10m", "15/10+0"),
+        ("1m30s", "90s+0"),
+        ("1 min 30 sec + 2", "90s+2"),
+        ("0 b5", "0 b5"),
+        ("0 d5", "0 b5"),
         ("3h", "180m+0"),
         ("0+1", "0+1"),
         ("5+0 vs 2+0", "5+0 vs 2+0"),
@@ -43,6 +51,9 @@ def test_usual_spellings(typed, meant):
     ("typed", "cause"),
     [
         ("300+2", "minutes or seconds"),
+        ("15/10", "minutes and increment"),
+        ("5 / 3", "minutes and increment"),
+        ("3 min 2 sec", "are the seconds an increment"),
         ("1:30", "hours or minutes"),
         ("1h30", "give the unit"),
         ("1/2+0", "half a minute is 30s"),
@@ -63,6 +74,13 @@ def test_ambiguous_or_wrong_ones_are_refused_with_the_cause(typed, cause):
 
 def test_pgn_syntax_is_in_seconds():
     assert spelled("40/5400+30:1800+30", bare="s") == "40/90+30, 30+30"
+
+
+def test_a_control_is_said_back_in_words():
+    assert in_words("40/120 d5, 30 d5 vs 90s+1") == (
+        "First player: 120 minutes for 40 moves, with a delay of 5 seconds; then 30 minutes, with"
+        " a delay of 5 seconds. Second player: 1 minute 30 seconds, plus 1 second a move."
+    )
 
 
 def test_presets_are_in_the_one_spelling():
