@@ -186,6 +186,7 @@ class Table(Hands):
 
     def power_cut(self, meanwhile=lambda: None):
         """Nothing that the hands do meanwhile is seen."""
+        self._handle(Stop(self.now))
         state = self.session.core.state()
         state = replace(state, clock=state.clock and state.clock.stopped(self.now), closed=None)
         trace, self.session = self.session.trace, None

@@ -70,11 +70,13 @@ class Describer:
         """A game of an earlier match stays on show only while it needs its players."""
         referee = self._referee
         book = referee.book
-        if referee.game:
-            return referee.game.record, book.match_of(referee.game.record)
-        subject = book.last if screen == "result" else book.question
+        latest = referee.game.record if referee.game else book.last
+        if referee.in_play or screen == "result":
+            subject = latest
+        else:
+            subject = book.question or (latest if referee.game else None)
         match = book.match_of(subject) if subject else book.match
-        return book.last if book.last and book.last.match == match.id else subject, match
+        return latest if latest and latest.match == match.id else subject, match
 
     def _squares_to_change(self) -> tuple[Squares, Squares, PieceToPlace | None]:
         referee = self._referee

@@ -108,7 +108,7 @@ class Game:
     def take_back_to(self, plies: int, now: Seconds) -> None:
         """Only a move that was pressed gives time back: one tried and put back earns nothing."""
         line = self.sheet.take_withdrawn(plies)
-        was_pressed = any(ply.took is not None for ply in line)
+        was_pressed = self.clock and any(ply.took is not None for ply in line)
         if (
             was_pressed or not self.clock or self.clock.running
         ):  # moves tried in a pause are nothing

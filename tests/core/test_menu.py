@@ -2,16 +2,16 @@
 
 import copy
 from pathlib import Path
-from msgspec.json import decode
-from boardctl.core.ui.first_menu import FIRST_MENU
 
 import chess
 import pytest
+from msgspec.json import decode
 from pytest import approx
 
 from boardctl.core import commands as do
 from boardctl.core.effects import Chosen, Refused
 from boardctl.core.inputs import TimedCommand
+from boardctl.core.ui.first_menu import FIRST_MENU
 from boardctl.core.ui.menu import MENU, first_page
 from boardctl.model import amend
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, TWO_VICTIMS, Table

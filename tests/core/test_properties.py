@@ -51,6 +51,8 @@ def meddle(table, whim):
         table.arrange(table.closed ^ 1 << whim.choice(chess.SQUARES))
     elif roll < 0.81:
         table.pack_up(whim.choice("ab"))
+    elif roll < 0.82:
+        table.power_cut()
     elif roll < 0.84:
         table.wait(whim.choice([10, 40, 1000]))
     else:

@@ -12,12 +12,15 @@ import pytest
 
 from benchmarks.archive_fixture import random_moves
 from boardctl import paths
+from boardctl.core import commands as do
 from boardctl.daemon.startup import running_board
+from boardctl.errors import RefusedError
 from boardctl.model.events import Scan
 from boardctl.settings import Settings
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage import traces
+from boardctl.storage.store import Store
 from tests.support import OPENING, Daemon, Table, eventually
 
 
@@ -176,3 +179,30 @@ def test_a_bug_in_the_core_stops_the_daemon_and_leaves_the_trace(tmp_path, monke
     with pytest.raises(ZeroDivisionError):
         asyncio.run(run())
     assert "board 0000000000000bad" in next(paths.traces(tmp_path).iterdir()).read_text()
+
+
+def test_a_bug_in_the_core_during_a_command_stops_the_daemon_too(tmp_path, monkeypatch):
+    async def run():
+        async with running_board(Settings(), tmp_path, SimulatedPins()) as board:
+            monkeypatch.setattr("boardctl.core.referee.Referee.apply_options", lambda _: 1 / 0)
+            with pytest.raises(RefusedError, match="fault"):
+                await board.runner.command(do.SetClock("5+0"))
+            assert board.stop.is_set()
+
+    with pytest.raises(ZeroDivisionError):
+        asyncio.run(run())
+    assert Store(paths.database(tmp_path)).load().options.time_control == "none"
+
+
+def test_a_listener_that_fails_stops_nothing(tmp_path, caplog):
+    async def run():
+        async with running_board(Settings(), tmp_path, SimulatedPins()) as board:
+            heard = []
+            board.runner.listen(lambda: 1 / 0)
+            board.runner.on_effect(lambda _: 1 / 0)
+            board.runner.listen(lambda: heard.append(board.runner.snapshot.match.players))
+            await board.runner.command(do.NamePlayers("Alice", "Ben"))
+            return heard[-1], board.stop.is_set()
+
+    assert asyncio.run(run()) == (("Alice", "Ben"), False)
+    assert "ZeroDivisionError" in caplog.text

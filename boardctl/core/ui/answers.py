@@ -24,7 +24,8 @@ class WinnerTap:
         return now - self.time <= START_FOLLOWS
 
     def was_start_of(self, game: GameRecord, now: Seconds) -> bool:
-        return self.may_be_start(now) and game.end_to_move(0) != self.end
+        is_next = game.id > self.game and self.may_be_start(now)
+        return is_next and game.end_to_move(0) != self.end
 
 
 class ClockPresses:

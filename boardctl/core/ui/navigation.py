@@ -180,7 +180,8 @@ class Navigation:
         referee, tap = self._referee, self._winner_tap
         self._winner_tap, self.showing_result, self._questions_wait = None, False, False
         self.buttons.listen()
-        if tap and tap.was_start_of(game.record, referee.now):
+        is_in_hand = tap and tap.game in referee.book.marks.in_hand
+        if tap and is_in_hand and tap.was_start_of(game.record, referee.now):
             presses.withdraw_answer(referee, tap.game, tapped_at=tap.time)
 
     def _press_clock(self, end: End) -> None:
