@@ -58,9 +58,9 @@ def test_a_fen_is_chosen_or_refused_with_the_cause(daemon):
 
 
 def test_a_pgn_from_a_position_is_played_from_it():
-    pgn = f'[SetUp "1"]\n[FEN "{BLACK_FIRST}"]\n\n30... e5 31. O-O-O Ke7 1-0\n\n1. e4 e5 0-1\n'
-    trace = boardctl("simulate", "-", stdin=pgn).stdout
-    first, second = json_lines(boardctl("replay", "--json", "-", stdin=trace).stdout)
-    assert (first["fen"], first["result"]) == (BLACK_FIRST, "1-0")
-    assert first["labels"] == ["30...e5", "31.O-O-O", "31...Ke7"]
-    assert second["labels"] == ["1.e4", "1...e5"]
+    pgn = f'1. e4 e5 0-1\n\n[SetUp "1"]\n[FEN "{BLACK_FIRST}"]\n\n30... e5 31. O-O-O Ke7 1-0\n\n'
+    trace = boardctl("simulate", "-", stdin=pgn * 2).stdout
+    games = json_lines(boardctl("replay", "--json", "-", stdin=trace).stdout)
+    assert (games[1]["fen"], games[1]["result"]) == (BLACK_FIRST, "1-0")
+    labels = [["1.e4", "1...e5"], ["30...e5", "31.O-O-O", "31...Ke7"]]
+    assert [game["labels"] for game in games] == labels * 2

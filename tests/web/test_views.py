@@ -55,6 +55,16 @@ def test_the_archive_has_dated_matches_in_reach_and_keeps_the_readers_place(serv
     assert abs(link.bounding_box()["y"] - top) < 2
 
 
+def test_a_name_is_found_as_it_would_be_typed(served, visit):
+    store(
+        served.data, [record(id, id, "e4") for id in (1, 2)], [("Łukasz", "Al"), ("O'Neil", "Bo")]
+    )
+    page = visit(f"{served.serve().url}/#/archive")
+    for typed, name in (("lukasz", "Łukasz"), ("O\N{RIGHT SINGLE QUOTATION MARK}Neil", "O'Neil")):
+        page.get_by_label("Player").fill(typed)
+        expect(page.locator("a[href^='#/game/'] .won")).to_have_text([name])
+
+
 def test_the_view_of_a_game_in_play_follows_it(served, visit):
     served.serve().play("e4")
     page = visit(f"{served.url}/#/game/1")

@@ -33,7 +33,10 @@ export function setText(element, text) {
 export function whenChanged(draw) {
   let last;
   return (...values) => {
-    if (last !== (last = JSON.stringify(values))) draw(...values);
+    const now = JSON.stringify(values);
+    if (now === last) return;
+    last = now;
+    draw(...values);
   };
 }
 

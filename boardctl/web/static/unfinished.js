@@ -6,11 +6,12 @@ import { counted, dotted } from "./words.js";
 
 function row(game) {
   const link = h("a", { href: `#/game/${game.id}` }, `${game.white} – ${game.black}`);
-  const notes = dotted(counted(Math.ceil(game.plies / 2), "move"), game.terms, game.date);
+  const notes = dotted(counted(Math.ceil(game.plies / 2), "move"), game.terms);
   const action = button("Play on", () => playOn(game.id), {
     "aria-label": `Play on game ${game.id}`,
   });
-  return h("tr", h("td", link, h("div.note", notes)), h("td.tight", action));
+  const about = h("td", link, h("div.note", notes), h("div.note", game.date));
+  return h("tr", about, h("td.tight", action));
 }
 
 export function unfinishedCard(canAct) {
