@@ -36,6 +36,7 @@ class Ply(Struct, frozen=True, array_like=True, omit_defaults=True):
     shown_at: Seconds  # on the trace's time
     clock: Seconds | None = None  # what the mover had left afterwards
     took: Seconds | None = None  # on the mover's clock, once that has been pressed for it
+    illegal: bool = False  # and left to stand
 
 
 class DoubtRecord(Struct, frozen=True):

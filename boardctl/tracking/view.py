@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Literal
 
 import chess
 from msgspec import Struct
 
 from boardctl.model.events import End, Seconds, Squares
+from boardctl.model.setup import Setup
 
 
 class Stage(Enum):
@@ -42,6 +44,15 @@ class Doubt:
 
 
 @dataclass(frozen=True, slots=True)
+class Advice:
+    """Something to tell the players now, for as long as it holds."""
+
+    kind: Literal["illegal", "unfinished", "unseen", "off the board"]
+    text: str  # one sentence of at most 60 characters, with squares named from White's side
+    squares: Squares = 0  # that it is about, as wired
+
+
+@dataclass(frozen=True, slots=True)
 class TrackedGame:
     """The best reading of one game. The tracker keeps the same object until something changes."""
 
@@ -64,3 +75,6 @@ class TrackedGame:
     takebacks: int = 0
     taken_back_to: int = 0
     faults: Faults = NO_FAULTS
+    advice: Advice | None = None
+    odds: Setup | None = None  # the start that `moves` are from, if pieces were left off
+    maybe_odds: Squares = 0  # empty before the first move, from odds or from a bad switch
