@@ -211,12 +211,14 @@ class Archive:
             f"SELECT {stored('records', self._version)}, {stored('matches', self._version)}"
             f" FROM (SELECT id, match FROM games WHERE {where} ORDER BY id {order} LIMIT ?) found"
             " LEFT JOIN records ON records.id = found.id"
-            " LEFT JOIN matches ON matches.id = found.match"
-            f" ORDER BY found.id {order}",
+            " LEFT JOIN matches ON matches.id = found.match",
             *values, limit,
         )  # fmt: skip
         with self._explained():
-            return [(decode(GameRecord, *row[:2]), decode(Match, *row[2:])) for row in rows]
+            matches = {match: decode(Match, *match) for match in {row[2:] for row in rows}}
+            page = [(decode(GameRecord, *row[:2]), matches[row[2:]]) for row in rows]
+        # Here, because SQLite would copy every record to sort them.
+        return sorted(page, key=lambda found: found[0].id, reverse=order == "DESC")
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._explained():
