@@ -66,5 +66,9 @@ def zero_page(path, number):
         file.write(bytes(PAGE))
 
 
-def page_of_game(path, id):
-    return path.read_bytes().index(b'{"id":%d,"match"' % id) // PAGE
+def spoil_game(path, id):
+    """That game alone, whichever others share its page."""
+    offset = path.read_bytes().index(b'{"id":%d,"match"' % id)
+    with path.open("r+b") as file:
+        file.seek(offset)
+        file.write(bytes(16))

@@ -14,7 +14,7 @@ from benchmarks.archive_fixture import build_archive
 from boardctl import paths
 from boardctl.storage.health import check_games
 from tests.storage import released
-from tests.storage.board import PAGE, listed, make_copy, page_of_game, running, zero_page
+from tests.storage.board import PAGE, listed, make_copy, running, spoil_game, zero_page
 from tests.support import boardctl, eventually
 from tests.web.stored import record
 
@@ -149,7 +149,7 @@ def test_a_game_in_play_goes_on_when_the_state_is_lost(daemon):
 
 
 def test_the_doctor_has_a_running_board_salvage_its_database(data, daemon):
-    zero_page(paths.database(data), page_of_game(paths.database(data), 20))
+    spoil_game(paths.database(data), 20)
     assert "Lost: game 20." in daemon.start("--no-page").cli("doctor").stdout
     eventually(lambda: daemon.status["disk"] == "Database was damaged")
     assert daemon.cli("export").stdout.count("[Event ") == len(listed(data)) == GAMES - 1
@@ -189,7 +189,7 @@ def test_the_doctor_says_exactly_what_was_lost_and_keeps_saying_it(data):
         games, match = listed(data), board.state.matches[0]
         assert [verdict.fix for verdict in check_games(data)] == [None]
         board.store.close()
-        zero_page(path, page_of_game(path, 20))
+        spoil_game(path, 20)
         now, salvage = check_games(data)
         eventually(lambda: board.trouble == "Database was damaged")
         assert games.keys() - listed(data).keys() == {20}
@@ -207,7 +207,7 @@ def test_the_doctor_says_exactly_what_was_lost_and_keeps_saying_it(data):
 
 def test_without_a_daemon_the_doctor_changes_nothing(data):
     path = paths.database(data)
-    zero_page(path, page_of_game(path, 20))
+    spoil_game(path, 20)
     before = path.read_bytes()
     (verdict,) = check_games(data)
     assert verdict.text == "The database is damaged"
@@ -225,7 +225,7 @@ def test_a_game_that_the_copy_has_only_in_part_is_not_given_a_result(data):
         board.save(game)
         make_copy(data)
         board.save(record(game.id, match.id, "e4 e5 Nf3", "*", game.round, over=False))
-    zero_page(path, page_of_game(path, game.id))
+    spoil_game(path, game.id)
     with running(data) as board:
         assert board.state.bookmarks.live is None
     found, _ = listed(data)[game.id]
@@ -234,7 +234,7 @@ def test_a_game_that_the_copy_has_only_in_part_is_not_given_a_result(data):
 
 
 def test_export_goes_on_past_damage_and_names_what_it_left_out(data):
-    zero_page(paths.database(data), page_of_game(paths.database(data), 20))
+    spoil_game(paths.database(data), 20)
     result = boardctl("export", "--data", data)
     assert (result.exit_code, result.stdout.count("[Event ")) == (1, GAMES - 1)
     assert "game 20 had to be left out" in result.stderr

@@ -12,7 +12,7 @@ from boardctl import paths
 from boardctl.storage import copies, upkeep
 from boardctl.storage.check import check
 from tests.storage import released
-from tests.storage.board import PAGE, listed, make_copy, page_of_game, running, zero_page
+from tests.storage.board import PAGE, listed, make_copy, running, spoil_game, zero_page
 from tests.support import boardctl, eventually
 
 
@@ -36,7 +36,7 @@ def test_damage_is_found_when_idle_and_the_copy_fills_the_gap(data):
     games = listed(data)
     with running(data):
         eventually(lambda: names(data))
-    zero_page(paths.database(data), page_of_game(paths.database(data), 7))
+    spoil_game(paths.database(data), 7)
     with running(data) as board:
         eventually(lambda: board.trouble == "Database was damaged")
     assert listed(data) == games
