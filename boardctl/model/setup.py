@@ -1,13 +1,17 @@
-"""The kinds of chess that the board follows, and the positions that games start from."""
+"""The kinds of chess that the board follows, and the positions that games start from.
+
+Every typed command loads this, so python-chess, which is slow to load, waits until it is needed.
+"""
 
 from functools import lru_cache
-from typing import Annotated, Literal, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
-import chess
-import chess.variant
 from msgspec import Meta, Struct
 
 from boardctl.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    import chess
 
 Variant: TypeAlias = Literal["standard", "chess960", "threecheck", "kingofthehill"]
 StartNumber: TypeAlias = Annotated[int, Meta(ge=0, le=959)]
@@ -27,19 +31,6 @@ _OTHER_NAMES: dict[Variant, tuple[str, ...]] = {
     "kingofthehill": ("koth",),
 }
 
-
-_BOARDS: dict[Variant, type[chess.Board]] = {
-    "threecheck": chess.variant.ThreeCheckBoard,
-    "kingofthehill": chess.variant.KingOfTheHillBoard,
-}
-_FLAWS = {
-    chess.STATUS_MISSING_KING: "a king is missing",
-    chess.STATUS_TOO_MANY_KINGS: "a side has more than one king",
-    chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
-    chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pieces than promotions can give",
-    chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
-    chess.STATUS_IMPOSSIBLE_CHECK: "no move can have given that check",
-}
 MAX_FEN = 120
 
 
@@ -53,6 +44,8 @@ class Setup(Struct, frozen=True):
     @classmethod
     def from_fen(cls, variant: Variant, text: str) -> "Setup":
         """Castling and en passant rights that the position rules out are dropped."""
+        import chess
+
         try:
             if len(text) > MAX_FEN:
                 raise ValueError(f"longer than {MAX_FEN} characters")
@@ -62,8 +55,7 @@ class Setup(Struct, frozen=True):
             raise InvalidInputError(f"{text[:MAX_FEN]!r} is not a FEN: {cause}") from None
         board = _board(variant, board.fen())
         if status := board.status():
-            flaw = next((words for bit, words in _FLAWS.items() if status & bit), None)
-            raise InvalidInputError(f"in that position {flaw or 'the rules are broken'}")
+            raise InvalidInputError(f"in that position {_flaw(status)}")
         if board.is_game_over():
             raise InvalidInputError("in that position the game is already over")
         number = chess.BaseBoard(board.board_fen()).chess960_pos()
@@ -72,12 +64,12 @@ class Setup(Struct, frozen=True):
         )
         return usual if usual.board().fen() == board.fen() else cls(variant, fen=board.fen())
 
-    def board(self) -> chess.Board:
+    def board(self) -> "chess.Board":
         if self.fen is not None:
             return _board(self.variant, self.fen)
         if self.variant == "chess960":
-            return chess.Board.from_chess960_pos(self.position)
-        return _BOARDS.get(self.variant, chess.Board)()
+            return _board_class(self.variant).from_chess960_pos(self.position)
+        return _board_class(self.variant)()
 
     @property
     def plies_before(self) -> int:
@@ -85,8 +77,32 @@ class Setup(Struct, frozen=True):
         return 0 if self.fen is None else _plies_before(self)
 
 
-def _board(variant: Variant, fen: str) -> chess.Board:
-    return _BOARDS.get(variant, chess.Board)(fen, chess960=variant == "chess960")
+def _board_class(variant: Variant) -> "type[chess.Board]":
+    import chess.variant
+
+    special: dict[Variant, type[chess.Board]] = {
+        "threecheck": chess.variant.ThreeCheckBoard,
+        "kingofthehill": chess.variant.KingOfTheHillBoard,
+    }
+    return special.get(variant, chess.Board)
+
+
+def _board(variant: Variant, fen: str) -> "chess.Board":
+    return _board_class(variant)(fen, chess960=variant == "chess960")
+
+
+def _flaw(status: "chess.Status") -> str:
+    import chess
+
+    flaws = {
+        chess.STATUS_MISSING_KING: "a king is missing",
+        chess.STATUS_TOO_MANY_KINGS: "a side has more than one king",
+        chess.STATUS_PAWNS_ON_BACKRANK: "a pawn stands on the first or last rank",
+        chess.STATUS_TOO_MUCH_MATERIAL: "a side has more pieces than promotions can give",
+        chess.STATUS_OPPOSITE_CHECK: "the side that is not to move is in check",
+        chess.STATUS_IMPOSSIBLE_CHECK: "no move can have given that check",
+    }
+    return next((words for bit, words in flaws.items() if status & bit), "the rules are broken")
 
 
 @lru_cache(maxsize=16)
