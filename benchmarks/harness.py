@@ -1,6 +1,5 @@
 """What the benchmarks share: a real daemon to measure, and a way to print figures."""
 
-import json
 import os
 import socket
 import subprocess
@@ -18,12 +17,13 @@ import msgspec
 from boardctl.cli.client import ask
 from boardctl.core.commands import UserCommand
 from boardctl.daemon.command_request import GiveCommand
+from boardctl.daemon.requests import Simulate
 
 # The real daemon and the real luma driver, on a bus that takes no time. Frames are timed as they
 # leave for the bus, and the scanner's gaps are counted; `Probe` collects both.
 _PROBED = """
 import collections, os, time, smbus2
-from boardctl.core import core
+from boardctl.core.ui import backlight
 from benchmarks.probe import Probe
 from boardctl.daemon import startup
 from boardctl.devices.display.oled import Oled
@@ -54,7 +54,7 @@ def with_probe(running, *parts):
 smbus2.SMBus, startup.answer_requests = Bus, with_probe
 startup.Oled = lambda _, now: Oled(Display(), now)
 if seconds := os.environ.get("BLANK_AFTER"):
-    machine.DIM_AFTER = machine.BLANK_AFTER = float(seconds)
+    backlight.DIM_AFTER = backlight.BLANK_AFTER = float(seconds)
 from boardctl.cli import main
 main()
 """
@@ -110,8 +110,8 @@ class Pins:
     def send(self, line: str, then: float = 0.0) -> float:
         """Returns when it was sent."""
         sent = time.monotonic()
-        self._connection.sendall(json.dumps({"ask": "simulate", "with": line}).encode() + b"\n")
-        self._connection.recv(4096)
+        self._connection.sendall(msgspec.json.encode(Simulate(line)) + b"\n")
+        assert b"error" not in self._connection.recv(4096)
         time.sleep(then)
         return sent
 
