@@ -16,9 +16,9 @@ class NotRunningError(BoardctlError):
     pass
 
 
-def ask(data: Path, request: Request[Answer]) -> Answer:
-    """Raises the error that the daemon raised."""
-    line = _exchange(data, _encoded(request))
+def ask(data: Path, request: Request[Answer], patience: float | None = PATIENCE_SECONDS) -> Answer:
+    """Raises the error that the daemon raised. With no `patience`, waits for as long as it runs."""
+    line = _exchange(data, _encoded(request), patience)
     try:
         reply = msgspec.json.decode(line, type=Reply[request.answer_type()])  # type: ignore
     except msgspec.DecodeError:
@@ -36,11 +36,11 @@ def _encoded(request: Request[Answer]) -> bytes:
         raise errors.InvalidInputError("what was typed is not UTF-8 text") from None
 
 
-def _exchange(data: Path, question: bytes) -> bytes:
+def _exchange(data: Path, question: bytes, patience: float | None) -> bytes:
     path = paths.control_socket(data)
     try:
         with socket.socket(socket.AF_UNIX) as connection:
-            connection.settimeout(PATIENCE_SECONDS)
+            connection.settimeout(patience)
             with paths.short_socket_address(path) as address:
                 connection.connect(address)
             connection.sendall(question)

@@ -3,6 +3,7 @@
 import select
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from boardctl.devices.diagnostics.progress import Action, Job
 from boardctl.errors import BoardctlError
 
 POLL_SECONDS = 0.05
+SILENT_SECONDS = 5
 
 simulate_option = click.option(
     "--simulate", is_flag=True, help="If no daemon is running, use simulated pins."
@@ -56,7 +58,7 @@ def doctor(
             if live or switches:
                 findings = _follow(data, "switches" if switches else "live")
             else:
-                findings = ask(data, Examine())
+                findings = _examine(data)
     except _NoDaemonError as error:
         findings = _without_a_daemon(str(error), settings_file, data)
     _report(findings, as_json)
@@ -107,6 +109,16 @@ def _a_daemon(data: Path, settings_file: Path | None, simulate: bool) -> Iterato
             yield
         finally:
             daemon.terminate()
+
+
+def _examine(data: Path) -> list[Finding]:
+    words = "Still checking. With years of games, or a damaged database, it can take minutes."
+    reassurance = threading.Timer(SILENT_SECONDS, click.echo, [words], {"err": True})
+    reassurance.start()
+    try:
+        return ask(data, Examine(), patience=None)
+    finally:
+        reassurance.cancel()
 
 
 def _without_a_daemon(cause: str, settings_file: Path | None, data: Path) -> list[Finding]:

@@ -33,6 +33,8 @@ from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.lock import sole_use_of
 from boardctl.storage.store import Store
 
+LONGEST_SALVAGE_SECONDS = 3600  # loading may need one, and systemd would allow it only 90
+
 
 @asynccontextmanager
 async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIterator[Board]:
@@ -43,6 +45,7 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         stack.enter_context(sole_use_of(data))
         store = Store(paths.database(data))
+        notify(f"EXTEND_TIMEOUT_USEC={LONGEST_SALVAGE_SECONDS * 10**6}")
         state = store.load()
         presets = tuple(map(spelled, settings.clock.presets))
         state = replace(state, presets=presets, seed=state.seed or random.getrandbits(32))

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.archive_fixture import build_archive
 from boardctl import __version__
-from boardctl.cli import main
+from boardctl.cli import client, main
 from tests.support import FOOLS_MATE, boardctl, eventually, json_lines
 
 
@@ -133,19 +133,25 @@ def test_help_version_and_completion():
     assert "_BOARDCTL_COMPLETE" in boardctl("completion", "bash").stdout
 
 
-def test_status_loads_nothing_heavy(daemon):
+@pytest.mark.parametrize("typed", ["status", "players Alice Ben", "variant chess960 5", "--help"])
+def test_short_commands_load_nothing_heavy(daemon, typed):
     daemon.start()
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "boardctl",
-        "status",
-        "--data",
-        daemon.data,
-    ]
+    command = [sys.executable, "-X", "importtime", "-m", "boardctl", *typed.split()]
+    command += ["--data", daemon.data] * (typed != "--help")
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & {"asyncio", "chess", "httpx", "PIL", "sqlite3", "starlette"}
+
+
+def test_the_doctor_waits_for_a_long_check(daemon, monkeypatch):
+    waits = {}
+    exchange = client._exchange
+
+    def noting(data, question, patience):
+        waits[json.loads(question)["ask"]] = patience
+        return exchange(data, question, patience)
+
+    monkeypatch.setattr(client, "_exchange", noting)
+    assert "checked" in daemon.start().cli("doctor").stdout
+    assert waits == {"status": 15, "examine": None}

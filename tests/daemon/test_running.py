@@ -49,6 +49,7 @@ def test_systemd_hears_of_readiness_scans_and_stopping(daemon, monkeypatch):
         monkeypatch.setenv("NOTIFY_SOCKET", f"@boardctl-test-{os.getpid()}")
         daemon.start()
         systemd.settimeout(30)
+        assert systemd.recv(99) == b"EXTEND_TIMEOUT_USEC=3600000000"  # before any salvage
         assert {systemd.recv(99) for _ in range(4)} == {b"READY=1", b"WATCHDOG=1"}
 
         os.kill(scanner_of(daemon), signal.SIGSTOP)
