@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import get_args
 
 from boardctl.core import commands as do
-from boardctl.core.phases import FlagFallen, Paused, Playing, Rebuilding
+from boardctl.core.phases import FlagFallen, Paused, Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.model import rules
 from boardctl.model.game import GameRecord
@@ -43,9 +43,14 @@ def undoable_game(referee: Referee) -> GameRecord | None:
     return game if game and (game.result != "*" or game.discarded) else None
 
 
+def refusal_in_play(referee: Referee) -> str | None:
+    has_moves = referee.in_play and referee.in_play.plies
+    return "a game is in play; end, adjourn or discard it first" if has_moves else None
+
+
 def refusal_to_play_on(referee: Referee, game: GameRecord) -> str | None:
-    if referee.in_play and referee.in_play.plies:
-        return "a game is in play; end or adjourn it first"
+    if reason := refusal_in_play(referee):
+        return reason
     if game.reason in rules.PROVED_BY_MOVES:
         return "take the last move back on the board to play on"
     return f"game {game.id} was discarded" if game.discarded else None
@@ -68,13 +73,8 @@ def _has_a_game(referee: Referee) -> str | None:
     return f"game {game.id} was discarded" if game.discarded else None
 
 
-def _between_games(referee: Referee) -> str | None:
-    has_moves = referee.in_play and referee.in_play.plies
-    return "a game is in play; end or discard it first" if has_moves else None
-
-
 def _undo(referee: Referee) -> str | None:
-    if _between_games(referee):
+    if refusal_in_play(referee):
         return "the next game has a move; correct the earlier game by its number"
     if undoable_game(referee):
         return None
@@ -83,7 +83,7 @@ def _undo(referee: Referee) -> str | None:
 
 def _play_on(referee: Referee) -> str | None:
     game = last_game(referee)
-    return refusal_to_play_on(referee, game) if game else _between_games(referee) or NO_GAME_YET
+    return refusal_to_play_on(referee, game) if game else refusal_in_play(referee) or NO_GAME_YET
 
 
 def _adjourn(referee: Referee) -> str | None:
@@ -116,9 +116,7 @@ def _pause(referee: Referee) -> str | None:
 
 
 def _resume(referee: Referee) -> str | None:
-    if isinstance(referee.phase, Playing) and referee.clock:
-        return "the clock is running"
-    return _being_read(referee)
+    return _has_a_clock(referee) or (None if isinstance(referee.phase, Paused) else "it is running")
 
 
 def _adopt_line(referee: Referee) -> str | None:
@@ -128,8 +126,23 @@ def _adopt_line(referee: Referee) -> str | None:
     return _has_a_game(referee)
 
 
+def _choose_ending(referee: Referee) -> str | None:
+    game = default_game(referee)
+    if game and not (game.over and game.other_endings):
+        return f"there is no doubt where game {game.id} stopped"
+    return _has_a_game(referee)
+
+
+def _analyse(referee: Referee) -> str | None:
+    return refusal_in_play(referee) or _has_a_game(referee)
+
+
+def _declare_odds(referee: Referee) -> str | None:
+    return None if referee.tracked.maybe_odds else "no piece is missing from the start position"
+
+
 _RULES: dict[type[do.UserCommand], Callable[[Referee], str | None]] = {
-    do.SwapColours: _between_games,
+    do.SwapColours: refusal_in_play,
     do.SwapNames: _has_a_game,
     do.GiveWin: _has_a_game,
     do.GiveResult: _has_a_game,
@@ -142,6 +155,10 @@ _RULES: dict[type[do.UserCommand], Callable[[Referee], str | None]] = {
     do.TakeBack: _take_back,
     do.Amend: _has_a_game,
     do.AdoptLine: _adopt_line,
+    do.ChooseEnding: _choose_ending,
+    do.Rewrite: _has_a_game,
+    do.Analyse: _analyse,
+    do.DeclareOdds: _declare_odds,
     do.Pause: _pause,
     do.Resume: _resume,
     do.AdjustTime: _has_a_clock,

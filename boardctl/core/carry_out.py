@@ -1,5 +1,6 @@
 """Carries out commands, or refuses them with the reason."""
 
+from collections.abc import Callable
 from typing import assert_never
 
 import chess
@@ -11,8 +12,9 @@ from boardctl.core.game import Game
 from boardctl.core.phases import Paused, Playing
 from boardctl.core.referee import Referee
 from boardctl.errors import RefusedError
-from boardctl.model import amend
+from boardctl.model import amend, rules, side_lines
 from boardctl.model.game import DRAW, GameRecord, Result
+from boardctl.model.moves import board_after
 from boardctl.model.rules import UNKNOWN, Ending
 from boardctl.model.seats import new_names
 from boardctl.model.time_control import spelled
@@ -83,11 +85,17 @@ def carry_out(referee: Referee, command: do.UserCommand) -> None:
         case do.Amend():
             _amend(referee, meant_game(referee, command.game), command)
         case do.AdoptLine(number, id):
-            record = meant_game(referee, id)
-            _refuse_if(not record.over and "end the game before changing to another line")
-            amend.with_line_adopted(record, number)
-            record = _off_the_board(referee, record)
-            _put_and_ask(referee, amend.with_line_adopted(record, number))
+            _change_moves(referee, id, lambda game: side_lines.with_line_adopted(game, number))
+        case do.ChooseEnding(number, id):
+            _change_moves(referee, id, lambda game: side_lines.with_ending_chosen(game, number))
+        case do.Rewrite():
+            _rewrite(referee, command)
+        case do.Analyse(id):
+            _refuse_if(actions.refusal_in_play(referee))
+            _refuse_if(not meant_game(referee, id).plies and "that game has no move")
+            referee.clear_the_board()
+        case do.DeclareOdds(given):
+            referee.declare_odds(given=given)
         case do.Pause():
             referee.pause(referee.now)
         case do.Resume():
@@ -165,7 +173,7 @@ def _play_on(referee: Referee, id: int | None) -> None:
     _refuse_if(actions.refusal_to_play_on(referee, record))
     _refuse_if(not record.over and f"game {record.id} is in play")
     _refuse_if(
-        amend.board_after(record).is_game_over() and "its last position is an ending; give a result"
+        board_after(record).is_game_over() and "its last position is an ending; give a result"
     )
     resuming.play_on(referee, record)
 
@@ -213,6 +221,36 @@ def _amend(referee: Referee, record: GameRecord, command: do.Amend) -> None:
     is_legal = referee.correct(command.ply, tuple(chess.Move.from_uci(ply.uci) for ply in plies))
     _refuse_if(not is_legal and "that move does not fit the game on the board")
     game.sheet.change(settled_doubts=amended.settled_doubts)
+
+
+def _change_moves(
+    referee: Referee, id: int | None, change: Callable[[GameRecord], GameRecord]
+) -> None:
+    record = meant_game(referee, id)
+    _refuse_if(not record.over and "end the game first")
+    change(record)  # so that a refusal comes before the game leaves the board
+    _put_and_ask(referee, change(_off_the_board(referee, record)))
+
+
+def _rewrite(referee: Referee, command: do.Rewrite) -> None:
+    def change(game: GameRecord) -> GameRecord:
+        game = side_lines.rewritten(game, command.ply, command.line)
+        doubts = {doubt.ply: doubt for doubt in (*game.doubts, *command.doubts)}
+        game = game.changed(
+            doubts=tuple(doubts[ply] for ply in sorted(doubts)), incomplete=command.incomplete
+        )
+        _refuse_if(
+            not all(amend.is_sound(game, doubt) for doubt in command.doubts)
+            and "a doubt does not fit those moves"
+        )
+        return rules.judged_anew(game, board_after(game))
+
+    record = meant_game(referee, command.game)
+    if record.over:
+        _change_moves(referee, record.id, change)
+    else:
+        _refuse_if(actions.refusal(referee, do.TakeBack))
+        referee.rewrite(_in_play(referee), change(record))
 
 
 def _name_players(referee: Referee, command: do.NamePlayers) -> None:

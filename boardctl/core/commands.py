@@ -8,7 +8,7 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Meta, Struct
 
 from boardctl.model.events import Seconds
-from boardctl.model.game import GameRecord, Result
+from boardctl.model.game import DoubtRecord, GameRecord, Result
 from boardctl.model.match import Match
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import StartNumber, Variant
@@ -127,6 +127,35 @@ class AdoptLine(_Command, frozen=True, tag="adopt-line"):
     game: Id | None = None
 
 
+class ChooseEnding(_Command, frozen=True, tag="ending"):
+    """Says where play stopped: 0 as recorded, or one of the other endings, counted from 1."""
+
+    ending: Annotated[int, Meta(ge=0, le=9)]
+    game: Id | None = None
+
+
+class Rewrite(_Command, frozen=True, tag="rewrite"):
+    """Puts these UCI moves in place of all from `ply` on, which may be one past the last."""
+
+    ply: Id
+    line: Annotated[tuple[str, ...], Meta(max_length=2000)]
+    game: Id | None = None
+    doubts: tuple[DoubtRecord, ...] = ()  # among them, if they were read from a trace
+    incomplete: bool = False
+
+
+class Analyse(_Command, frozen=True, tag="analyse"):
+    """The buttons step through a game, and nothing that is done to the pieces counts."""
+
+    game: Id | None = None
+
+
+class DeclareOdds(_Command, frozen=True, tag="odds"):
+    """Whether the empty start squares are odds, or else bad switches."""
+
+    given: bool = True
+
+
 class Pause(_Command, frozen=True, tag="pause"):
     pass
 
@@ -171,7 +200,7 @@ class Inspect(_Command, frozen=True, tag="inspect"):
     rewired: bool = False
 
 
-Overlay: TypeAlias = Literal["menu", "table", "doctor", "pairing", "off"]
+Overlay: TypeAlias = Literal["menu", "table", "doctor", "analysis", "pairing", "off"]
 """A screen that lies over the game's until it is left."""
 
 
@@ -202,6 +231,10 @@ UserCommand: TypeAlias = (
     | TakeBack
     | Amend
     | AdoptLine
+    | ChooseEnding
+    | Rewrite
+    | Analyse
+    | DeclareOdds
     | Pause
     | Resume
     | AdjustTime

@@ -3,9 +3,10 @@
 from boardctl.core import commands as do
 from boardctl.core import naming
 from boardctl.core.snapshot import Snapshot
-from boardctl.model import amend
+from boardctl.model import amend, side_lines
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
+from boardctl.model.moves import shared_plies
 from boardctl.model.time_control import in_words, spelled
 
 
@@ -50,11 +51,21 @@ def _of_correction(command: do.Command, game: GameRecord, match: Match) -> str |
         case do.Amend(ply, line):
             after = amend.amended(game, ply, line)
             return _outcome(after, match) if after.result != game.result else None
+        case do.ChooseEnding(number):
+            after = side_lines.with_ending_chosen(game, number)
+            return _outcome(after, match) if after.result != game.result else None
         case do.AdoptLine(number):
-            after = amend.with_line_adopted(game, number)
-            kept = "The moves that it replaces are kept as another line."
-            return kept if after.result == game.result else f"{_outcome(after, match)} {kept}"
+            return _of_other_moves(game, side_lines.with_line_adopted(game, number), match)
+        case do.Rewrite(ply, line):
+            return _of_other_moves(game, side_lines.rewritten(game, ply, line), match)
     return None
+
+
+def _of_other_moves(game: GameRecord, after: GameRecord, match: Match) -> str | None:
+    said = [_outcome(after, match)] if after.result != game.result else []
+    if shared_plies(game.plies, after.plies) < len(game.plies):
+        said.append("The moves that it replaces are kept as another line.")
+    return " ".join(said) or None
 
 
 def _outcome(game: GameRecord, match: Match) -> str:

@@ -4,7 +4,7 @@ Between inputs, things happen only at `deadline`, and each happens at exactly it
 late the next input comes. That is why a trace needs no ticks to replay as it was played.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
@@ -28,9 +28,19 @@ from boardctl.core.ui.navigation import Navigation
 from boardctl.errors import BoardctlError
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds
+from boardctl.tracking.view import Advice
 
 _Action: TypeAlias = Callable[[], list[Effect] | None]
-_CORRECTIONS = (do.SwapNames, do.GiveWin, do.GiveResult, do.Discard, do.Amend, do.AdoptLine)
+_CORRECTIONS = (
+    do.SwapNames,
+    do.GiveWin,
+    do.GiveResult,
+    do.Discard,
+    do.Amend,
+    do.AdoptLine,
+    do.ChooseEnding,
+    do.Rewrite,
+)
 
 
 class _Outward(NamedTuple):
@@ -41,6 +51,17 @@ class _Outward(NamedTuple):
     is_blank: bool
     has_flag_fallen: bool
     warned: frozenset[tuple[int | None, End]]
+    advice: Advice | None
+
+
+def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
+    if now.has_flag_fallen and not before.has_flag_fallen:
+        yield "flag"
+    if now.warned != before.warned:
+        yield "low"
+    was = before.advice.kind if before.advice else None
+    if now.advice and now.advice.kind != was and now.advice.kind in ("illegal", "unseen"):
+        yield now.advice.kind
 
 
 class Core:
@@ -150,7 +171,7 @@ class Core:
         referee, navigation = self._referee, self._navigation
         match command:
             case do.SetDate(date):
-                referee.set_date(date)
+                referee.next.set_date(date)
             case do.DateGame(id, date):
                 referee.date_game(id, date)
             case do.ScannerLost(as_of):
@@ -204,6 +225,7 @@ class Core:
             self._backlight.light == "blank",
             isinstance(referee.phase, FlagFallen),
             self._warned,
+            referee.advice,
         )
 
     def _effects(self) -> list[Effect]:
@@ -226,10 +248,8 @@ class Core:
             effects.append(fx.PowerOff())
         if now.is_blank != before.is_blank:
             effects.append(fx.Doze(now.is_blank))
-        if referee.next.options.sound and now.has_flag_fallen and not before.has_flag_fallen:
-            effects.append(fx.Sound("flag"))
-        if referee.next.options.sound and now.warned != before.warned:
-            effects.append(fx.Sound("low"))
+        if referee.next.options.sound:
+            effects += map(fx.Sound, _tones(before, now))
         return effects
 
     def _plan(self) -> None:

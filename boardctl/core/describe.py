@@ -5,10 +5,11 @@ from boardctl.core.game import clock_after
 from boardctl.core.phases import Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import PieceToPlace, Screen, Snapshot
-from boardctl.model import amend, rules
-from boardctl.model.events import ENDS, START_SQUARES, Squares
+from boardctl.model import rules
+from boardctl.model.events import START_SQUARES, End, Squares
 from boardctl.model.game import GameRecord, Ply
 from boardctl.model.match import Match
+from boardctl.model.moves import board_after
 from boardctl.model.setup import Setup
 
 
@@ -60,6 +61,9 @@ class Describer:
             stuck_buttons=referee.stuck_buttons,
             date=referee.next.date,
             actions=actions.allowed(referee),
+            advice=referee.advice,
+            maybe_odds=0 if referee.game and referee.game.plies else tracked.maybe_odds,
+            seen_from=self._seen_from(game),
             guessed=in_play is not None and tracked.guessed,
             place=place,
             unfinished=tuple((each, book.match_of(each)) for each in book.unfinished),
@@ -92,10 +96,18 @@ class Describer:
             return START_SQUARES & ~closed & trusted, closed & ~START_SQUARES & trusted, None
         piece = None
         if referee.game is None and referee.setup.fen and tracked.fill:
-            board = referee.setup.board()
-            ends = (e for e in ENDS if not tracked.fill & ~rebuilding.as_wired(board.occupied, e))
-            piece = rebuilding.next_piece(board, tracked.white_end or next(ends, "a"), tracked.fill)
+            piece = rebuilding.next_piece(
+                referee.setup.board(), tracked.hinted_white_end, tracked.fill
+            )
         return tracked.fill, tracked.clear, piece and PieceToPlace(*piece)
+
+    def _seen_from(self, game: GameRecord | None) -> End:
+        referee = self._referee
+        if referee.game:
+            return referee.game.record.white_end
+        if referee.setup.fen:
+            return referee.tracked.hinted_white_end
+        return game.white_end if game else "a"
 
     def _describe(self, game: GameRecord | None) -> tuple[str, tuple[int, int] | None]:
         key = (game.setup, game.plies) if game else (self._referee.setup, ())
@@ -104,6 +116,6 @@ class Describer:
             if on_board:
                 board = on_board.sheet.board
             else:
-                board = amend.board_after(game) if game else key[0].board()
+                board = board_after(game) if game else key[0].board()
             self._described, self._position = key, (board.fen(), rules.checks_given(board))
         return self._position

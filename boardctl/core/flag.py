@@ -27,6 +27,7 @@ def fall(referee: Referee) -> None:
     is_timed = game.was_pressed or referee.next.options.switch_on_move
     is_attended = referee.now - referee.handling.touched_at < UNATTENDED
     is_proof = is_timed and is_attended and not referee.tracked.leaving
+    is_proof = is_proof and not game.history.judge.suspects_analysis
     plies = game.plies
     if referee.tracked.guessed:  # the piece may be in the hand
         is_proof = is_proof and not rules.proved_ending(game.sheet.board)
@@ -40,7 +41,7 @@ def judge(referee: Referee) -> None:
     if not isinstance(flag, FlagFallen):
         return
     game = flag.game
-    referee.close(game)
+    referee.close(game, seen_only=flag.is_proof)
     if not flag.is_proof:
         referee.stop_without_result(game, flag.time, needs_presses=game.was_pressed)
         return

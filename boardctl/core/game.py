@@ -7,6 +7,7 @@ from functools import partial
 import chess
 from msgspec.structs import replace
 
+from boardctl.core.history import History
 from boardctl.core.scoresheet import Scoresheet
 from boardctl.model import amend
 from boardctl.model.clock import Clock, Face
@@ -14,7 +15,7 @@ from boardctl.model.events import ENDS, OTHER_END, End, Seconds
 from boardctl.model.game import GameRecord, Ply, TimeChange
 from boardctl.model.rules import Ending
 from boardctl.model.time_control import allowance_of
-from boardctl.tracking.view import TrackedGame
+from boardctl.tracking.view import Stage, TrackedGame
 
 
 def clock_after(record: GameRecord, plies: int) -> Clock | None:
@@ -54,10 +55,12 @@ class Times:
 class Game:
     def __init__(self, record: GameRecord, clock: Clock | None, *, tapped: bool = False) -> None:
         self.sheet = Scoresheet(record)
+        self.history = History(self.sheet)
         self.clock = clock
         self.was_pressed = any(ply.took is not None for ply in record.plies)
         self.is_attended = tapped  # a player has moved or pressed since it came on the board
         self._began_by_tap = tapped
+        self._usual_setup = record.setup  # should odds turn out to be a bad switch
         self._early_press: _EarlyPress | None = None
         self._before_automatic_switch: Clock | None = None
 
@@ -89,12 +92,23 @@ class Game:
     # The moves.
 
     def follow(self, before: TrackedGame, tracked: TrackedGame, now: Seconds) -> None:
+        sheet, judge = self.sheet, self.history.judge
+        if tracked.incomplete and not self.record.incomplete:
+            judge.note_lost()
+        if tracked.odds != before.odds or (tracked.odds and tracked.odds != self.record.setup):
+            sheet.start_from(tracked.odds or self._usual_setup, tracked.moves)
         self.write_moves(tracked.moves, now)
         if tracked.doubts or self.record.doubts or tracked.incomplete != self.record.incomplete:
-            self.sheet.write_doubts(tracked.doubts, incomplete=tracked.incomplete)
-        if tracked.takebacks > before.takebacks:
-            self.take_back_to(tracked.taken_back_to, now)
-        self.sheet.settle(tracked.settled)
+            sheet.write_doubts(tracked.doubts, incomplete=tracked.incomplete)
+        sheet.change(guessed=tracked.guessed, pressed=tracked.pressed)
+        taken_back = tracked.takebacks > before.takebacks
+        if taken_back:
+            self._take_back_to(tracked.taken_back_to, now)
+        sheet.settle(tracked.settled)
+        sure = tracked.settled - (tracked.guessed and tracked.settled == self.plies)
+        has_left = tracked.stage in (Stage.LEFT, Stage.RESET)
+        if not has_left and (taken_back or sure >= len(judge.standing.plies) or sure == self.plies):
+            self.history.note_settled(sure, self.clock, taken_back=taken_back)
         early = self._early_press
         if early and early.pieces_astray and tracked.disturbed_since is None:
             self._undo_early_press(early, now)
@@ -105,22 +119,12 @@ class Game:
         if self.plies < plies and self._before_automatic_switch:
             self.clock, self._before_automatic_switch = self._before_automatic_switch, None
 
-    def take_back_to(self, plies: int, now: Seconds) -> None:
-        """Only a move that was pressed gives time back: one tried and put back earns nothing."""
-        line = self.sheet.take_withdrawn(plies)
-        was_pressed = self.clock and any(ply.took is not None for ply in line)
-        if (
-            was_pressed or not self.clock or self.clock.running
-        ):  # moves tried in a pause are nothing
-            self.sheet.keep_line(plies, line)
-        if was_pressed:
-            self._restore_times(plies, now)
-
     def replace_ending(self, moves: Sequence[chess.Move], now: Seconds) -> None:
         """The move that ended the game was taken back, and these go on without it."""
         shared = self.sheet.shared_with(moves)
         self.write_moves(moves[:shared], now)
-        self.sheet.keep_line(shared, self.sheet.take_withdrawn(shared))
+        self.sheet.take_withdrawn(shared)
+        self.history.note_settled(shared, None, taken_back=True)
         self._set_clock(clock_after(self.record, shared))
         self.write_moves(moves, now)
 
@@ -163,7 +167,7 @@ class Game:
         was_switched = self.clock and self.clock.turn != clock.turn
         self._set_clock(clock)
         ply = self.record.plies[0]
-        self.sheet.change_ply(0, self._timed(now, 0, 0, Ply(ply.uci, ply.san, ply.shown_at), None))
+        self.sheet.change_ply(0, self._timed(now, 0, 0, replace(ply, took=None), None))
         if was_switched:
             self.switch_for(clock.turn, now)
 
@@ -183,7 +187,7 @@ class Game:
 
     def change_time_control(self, control: str) -> None:
         """The clocks start afresh, standing, and the moves so far have no times."""
-        plies = tuple(Ply(ply.uci, ply.san, ply.shown_at) for ply in self.record.plies)
+        plies = tuple(replace(ply, clock=None, took=None) for ply in self.record.plies)
         self.sheet.change(time_control=control, plies=plies, time_changes=())
         self._set_clock(clock_after(self.record, self.plies))
 
@@ -227,6 +231,18 @@ class Game:
 
     # The end.
 
+    def find_ending(self) -> None:
+        """With the clocks as they were there, if what followed was analysis."""
+        plies = self.record.plies
+        clock = self.history.find_ending()
+        if self.record.plies is not plies and self.clock:
+            self._set_clock(clock or clock_after(self.record, self.plies))
+
+    def rewrite(self, record: GameRecord) -> None:
+        self.sheet.replace_with(record)
+        self.history = History(self.sheet)
+        self.hand_clock_over()
+
     def conclude(self, ending: Ending, as_of: Seconds) -> None:
         self.stop_clock(as_of)
         self.sheet.tidy_side_lines()
@@ -236,6 +252,7 @@ class Game:
 
     def reopen(self) -> None:
         self.sheet.change(over=False, result="*", reason=None, discarded=False, final_clock=None)
+        self.sheet.change(other_endings=(), ending_chosen=False)
 
     def _set_clock(self, clock: Clock | None) -> None:
         self.clock, self._early_press, self._before_automatic_switch = clock, None, None
@@ -259,10 +276,13 @@ class Game:
         assert self.clock
         self._set_clock(press.before.started(now) if self.clock.running else press.before)
 
-    def _restore_times(self, plies: int, now: Seconds) -> None:
+    def _take_back_to(self, plies: int, now: Seconds) -> None:
+        """Only a move that was pressed gives time back: one tried and put back earns nothing."""
         record, clock = self.record, self.clock
+        if not any(ply.took is not None for ply in self.sheet.take_withdrawn(plies)) or not clock:
+            return
         restored = clock_after(record, plies)
-        assert clock and restored
+        assert restored
         turn = clock.turn if self.plies > plies else restored.turn
         self._set_clock(replace(restored, turn=turn, since=now if clock.running else None))
         changes = []

@@ -22,15 +22,16 @@ def press(referee: Referee, end: End) -> None:
     """A button went down, and is meant for the clock."""
     follows_a_move = referee.handling.has_just_landed(referee.now)
     referee.handling.note_press(referee.now)
+    on_board = referee.game
+    was_awaited = on_board and on_board.awaits_press and end != on_board.end_to_move
     match referee.phase:
         case Arranging():
             _start_by_tap(referee, end)
         case Playing(game):
             game.press(end, referee.now, pieces_astray=referee.tracked.disturbed_since is not None)
             referee.tell_tracker_of_press(end)
-        case Paused(game):
-            is_movers = game.awaits_press and end != game.end_to_move
-            if is_movers or referee.tracked.disturbed_since is not None:
+        case Paused():
+            if was_awaited or referee.tracked.disturbed_since is not None:
                 referee.tell_tracker_of_press(end)
             referee.resume(end, after_handling=follows_a_move)
         case Rebuilding():
@@ -44,6 +45,8 @@ def press(referee: Referee, end: End) -> None:
             ):
                 referee.go_on(referee.phase.game)
             referee.resume(end, after_handling=True)
+    if referee.in_play and (follows_a_move or was_awaited):
+        referee.in_play.history.judge.note_press()
     referee.save()
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import chess
 
-from boardctl.model import amend
 from boardctl.model.events import OTHER_END, START_SQUARES, End, Squares, turned
 from boardctl.model.game import GameRecord
+from boardctl.model.moves import board_after
 
 SHORTEST_GAME = 3  # plies; the position of a shorter one comes about by chance
 TAKEN_APART = 4  # squares that must have differed, before fitting again is a rebuild
@@ -81,7 +81,7 @@ class RebuildWatch:
 
 
 def _position(game: GameRecord) -> Squares | None:
-    board = amend.board_after(game)
+    board = board_after(game)
     is_a_start = board.occupied in (START_SQUARES, game.setup.board().occupied)
     if len(game.plies) < SHORTEST_GAME or is_a_start or board.is_game_over():
         return None

@@ -30,7 +30,7 @@ from boardctl.model.game import GameRecord
 from boardctl.model.rules import UNKNOWN, Ending
 from boardctl.model.setup import Setup
 from boardctl.tracking.tracker import Tracker
-from boardctl.tracking.view import Faults, Stage, TrackedGame
+from boardctl.tracking.view import Advice, Faults, Stage, TrackedGame
 
 
 class Referee:
@@ -78,7 +78,16 @@ class Referee:
     def is_set_up(self) -> bool:
         """Whether a game could start, were it with a switch or two wrong."""
         wrong = (self.tracked.fill | self.tracked.clear).bit_count()
-        return self.game is None and wrong <= (1 if self.tracked.clear else 2)
+        is_near = wrong <= (1 if self.tracked.clear else 2) or bool(self.tracked.maybe_odds)
+        return self.game is None and is_near
+
+    @property
+    def advice(self) -> Advice | None:
+        """None in a pause or in analysis, when pieces may go anywhere."""
+        game = self.game
+        if game and (not isinstance(self.phase, Playing) or game.history.judge.is_sure_of_analysis):
+            return None
+        return None if self.is_inspecting else self.tracked.advice
 
     @property
     def is_reading(self) -> bool:
@@ -104,6 +113,8 @@ class Referee:
             self.has_scanned, self.handling = True, Handling(self.now, closed)
             self.track_afresh(self.tracked.faults)
         else:
+            if self.game:
+                self.game.history.judge.note_stillness(self.now - self.handling.changed_at)
             self.handling.see(self.now, closed, self.tracked.faults.squares)
             if not self.is_inspecting:
                 self._tracker.scan(self.now, closed)
@@ -122,6 +133,8 @@ class Referee:
         """No more evidence will come."""
         self._tracker.close(self.now)
         self.follow(again=True)
+        if self.in_play:
+            self.in_play.find_ending()
         if self.game:
             self.game.sheet.tidy_side_lines()
             self.save()
@@ -172,11 +185,6 @@ class Referee:
 
     # What the players say.
 
-    def set_date(self, date: str | None) -> None:
-        self.next.set_date(date)
-        if self.game and self.game.record.date is None:
-            self.game.sheet.change(date=date)
-
     def date_game(self, id: int, date: str) -> None:
         if self.game and self.game.record.id == id:
             self.game.sheet.change(date=date)
@@ -192,6 +200,18 @@ class Referee:
         is_legal = self._tracker.correct(self.now, ply, line)
         self.follow()
         return is_legal
+
+    def declare_odds(self, *, given: bool) -> None:
+        self._tracker.declare_odds(self.now, given)
+        self.follow()
+
+    def rewrite(self, game: Game, record: GameRecord) -> None:
+        """Of a game in play, which is paused, and followed on from its new last position."""
+        self.pause(self.now)
+        game.rewrite(record)
+        if isinstance(self.phase, Paused):
+            self.stand(game)
+        self.track_afresh(self.tracked.faults)
 
     def decide(self, ending: Ending) -> None:
         """The players give the result of the game on the board."""
@@ -275,33 +295,50 @@ class Referee:
             case Rebuilding():
                 self.rebuild(self.phase)
         self.save()
-        if self.tracked.stage is Stage.RESET and not isinstance(
+        if isinstance(self.phase, Over) and not self.tracked.moves:  # too short to be RESET
+            self._take_off_board()
+        elif self.tracked.stage is Stage.RESET and not isinstance(
             self.phase, FlagFallen | Rebuilding
         ):
             self.retire()
 
     def _follow_play(self, game: Game, before: TrackedGame) -> None:
-        tracked, plies = self.tracked, game.plies
-        self._write(game, before)
+        tracked, plies, was_left = self.tracked, game.plies, isinstance(self.phase, Left)
         has_left = tracked.stage in (Stage.LEFT, Stage.RESET)
+        is_same = (
+            (tracked.moves, tracked.doubts) == (before.moves, before.doubts) if was_left else False
+        )
+        if was_left and (not tracked.moves or (has_left and is_same)):
+            return
+        self._write(game, before)
         if not game.plies:
             if tracked.stage is Stage.RESET or game.is_false_start:
                 self.drop()
             return
         is_sure = (has_left or tracked.settled == game.plies) and not tracked.guessed
-        if is_sure and (ending := self.ending_of(game)):
-            self.conclude(game, ending, game.record.plies[-1].shown_at)
-            self.enter(Proved(game))
-        elif not has_left:
-            if isinstance(self.phase, Left):
+        if is_sure and self.ending_of(game):
+            self._end_on_the_board(game)
+        elif has_left:
+            left_at = self.now if tracked.disturbed_since is None else tracked.disturbed_since
+            game.find_ending()
+            self.conclude(game, UNKNOWN, left_at)
+            if not was_left:
+                self.ended_at = left_at
+                self.enter(Left(game))
+        else:
+            if was_left:
                 game.reopen()
                 self.stand(game)
             self._run_clock_after(game, plies)
-        elif not isinstance(self.phase, Left):
-            left_at = self.now if tracked.disturbed_since is None else tracked.disturbed_since
-            self.conclude(game, UNKNOWN, left_at)
-            self.ended_at = left_at
-            self.enter(Left(game))
+
+    def _end_on_the_board(self, game: Game) -> None:
+        game.find_ending()
+        if game.sheet.shared_with(self.tracked.moves) == len(self.tracked.moves) == game.plies:
+            self.conclude(game, self.ending_of(game) or UNKNOWN, game.record.plies[-1].shown_at)
+            self.enter(Proved(game))
+        else:  # it was reached in analysis
+            self.conclude(game, UNKNOWN)
+            self.retire()
 
     def _follow_ending(self, game: Game, before: TrackedGame) -> None:
         tracked = self.tracked
@@ -342,10 +379,8 @@ class Referee:
     def ending_of(self, game: Game) -> Ending | None:
         """With no result, if a reading that fits as well would have ended otherwise."""
         board = game.sheet.board
-        ending = rules.proved_ending(board)
-        if ending and rules.rests_on_a_guess(board, ending, game.record.doubts):
-            return UNKNOWN
-        return ending
+        ending = rules.ending_shown(game.record, board)
+        return UNKNOWN if ending and rules.rests_on_a_queen(board, ending) else ending
 
     def goes_on(self, game: Game, *, pressed: bool = False) -> bool:
         """Whether a game that was stopped has had a move and its reply since."""
@@ -375,7 +410,7 @@ class Referee:
             self._tracker = Tracker.resumed(
                 record.setup, self.now, self.closed, faults, white_end=record.white_end,
                 moves=sheet.board.move_stack, doubts=sheet.read_doubts(),
-                incomplete=record.incomplete,
+                incomplete=record.incomplete, guessed=record.guessed, pressed=record.pressed,
             )  # fmt: skip
         else:
             self._tracker = Tracker(self.setup, self.now, self.closed, faults)
@@ -439,15 +474,16 @@ class Referee:
 
     # Ending.
 
-    def close(self, game: Game) -> None:
+    def close(self, game: Game, *, seen_only: bool = False) -> None:
         """Takes the tracker's last word on the game."""
-        self._tracker.close(self.now)
+        self._tracker.close(self.now, seen_only=seen_only)
         before, self.tracked = self.tracked, self._tracker.game
         if isinstance(self.phase, Stopped):
             game.sheet.keep_moves_beside(self.tracked.moves, self.now)
             game.sheet.tidy_side_lines()
-        elif not isinstance(self.phase, Proved | Rebuilding):
+        elif not isinstance(self.phase, Left | Proved | Rebuilding):
             self._write(game, before)
+            game.find_ending()
 
     def stop_without_result(self, game: Game, as_of: Seconds, *, needs_presses: bool) -> None:
         """With no result. The board is still watched, in case play goes on."""

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import chess
+from msgspec.structs import replace
 
-from boardctl.model import amend, rules
+from boardctl.model import rules, side_lines
 from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, GameRecord, Ply, Reason, SideLine
+from boardctl.model.moves import board_after, play
+from boardctl.model.setup import Setup
 from boardctl.tracking.view import Doubt
 
 Timing: TypeAlias = Callable[[int, Ply, Ply | None], Ply]
@@ -19,7 +22,7 @@ class Scoresheet:
 
     def __init__(self, record: GameRecord) -> None:
         self.record = record
-        self.board = amend.board_after(record)
+        self.board = board_after(record)
         self._claim: tuple[object, Reason | None] = None, None  # with the plies that it is for
         self._settled = len(record.plies)
         # Settled plies that are no longer shown. They come back, or turn out to be taken back.
@@ -32,6 +35,23 @@ class Scoresheet:
 
     def change(self, **fields: object) -> None:
         self.record = self.record.changed(**fields)
+
+    def replace_with(self, record: GameRecord) -> None:
+        """The same game with other moves, or from another start."""
+        if (record.setup, record.plies) != (self.record.setup, self.record.plies):
+            self.board, self._withdrawn = board_after(record), {}
+            self._settled = len(record.plies)
+        self.record = record
+
+    def start_from(self, setup: Setup, moves: Sequence[chess.Move]) -> None:
+        """The moves that are the same from there keep their times."""
+        kept = self.record.plies[: self.shared_with(moves)]
+        self.board, plies = setup.board(), []
+        for ply, move in zip(kept, moves, strict=False):
+            san, illegal = play(self.board, move)
+            plies.append(replace(ply, san=san, illegal=illegal))
+        self._settled = min(self._settled, len(plies))
+        self.change(setup=setup, plies=tuple(plies), doubts=())
 
     def change_ply(self, index: int, ply: Ply) -> None:
         plies = self.record.plies
@@ -56,10 +76,11 @@ class Scoresheet:
         self._settled = min(self._settled, kept)
         added = []
         for index, move in enumerate(moves[kept:], kept):
-            ply = Ply(move.uci(), self.board.san_and_push(move), round(now, 3))
+            san, illegal = play(self.board, move)
+            ply = Ply(move.uci(), san, round(now, 3), illegal=illegal)
             earlier = old[index] if index < len(old) else self._withdrawn.get(index)
             if earlier and earlier.uci == ply.uci and index < len(old):
-                ply = Ply(ply.uci, ply.san, earlier.shown_at)
+                ply = replace(ply, shown_at=earlier.shown_at)
             added.append(timing(index, ply, earlier))
         doubts = tuple(doubt for doubt in self.record.doubts if doubt.last_ply <= len(moves))
         self.change(plies=old[:kept] + tuple(added), doubts=doubts)
@@ -90,18 +111,18 @@ class Scoresheet:
 
     def keep_line(self, after_plies: int, line: tuple[Ply, ...]) -> None:
         if line:
-            self.record = amend.with_side_line(self.record, SideLine(after_plies + 1, line))
+            self.record = side_lines.with_side_line(self.record, SideLine(after_plies + 1, line))
 
     def keep_moves_beside(self, moves: Sequence[chess.Move], now: Seconds) -> None:
         """Moves that were made on the board after the game had stopped."""
         shared = self.shared_with(moves)
         if moves[shared:]:
-            board = amend.board_after(self.record, shared)
-            line = (Ply(move.uci(), board.san_and_push(move), now) for move in moves[shared:])
+            board = board_after(self.record, shared)
+            line = (Ply(move.uci(), play(board, move)[0], now) for move in moves[shared:])
             self.keep_line(shared, tuple(line))
 
     def tidy_side_lines(self) -> None:
-        self.record = amend.with_legal_side_lines(self.record)
+        self.record = side_lines.tidied(self.record)
 
 
 def _in_uci(moves: Sequence[chess.Move]) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from boardctl.model.game import GameRecord, Reason
 from boardctl.model.match import Match
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
-from boardctl.tracking.view import Faults
+from boardctl.tracking.view import Advice, Faults
 
 Screen: TypeAlias = Literal["setup", "ready", "playing", "asking", "result"] | Overlay
 Light: TypeAlias = Literal["on", "dim", "blank"]
@@ -29,6 +29,14 @@ class MenuView:
 class PieceToPlace:
     name: str  # such as "White knight f3"
     square: Squares  # as wired
+
+
+@dataclass(frozen=True, slots=True)
+class AnalysisView:
+    game: GameRecord
+    plies: int  # of it that have been stepped through
+    occupied: Squares  # after those, as wired
+    moved: Squares  # the two squares of the last
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,10 @@ class Snapshot:
     actions: tuple[str, ...] = ()  # the `do` of each command that is allowed now
     menu: MenuView | None = None
     light: Light = "on"
+    advice: Advice | None = None
+    maybe_odds: Squares = 0  # empty start squares, which may be odds or bad switches
+    analysis: AnalysisView | None = None
+    seen_from: End = "a"  # White's end as the pieces stand or last stood, for naming squares
     guessed: bool = False  # the last move was not seen to land
     place: PieceToPlace | None = None  # while an unfinished game is being rebuilt
     unfinished: tuple[tuple[GameRecord, Match], ...] = ()  # that can be played on, latest first
@@ -69,7 +81,7 @@ class Snapshot:
 
     @property
     def white_end(self) -> End:
-        """Where White is, or is expected, for naming squares from White's side."""
+        """Where White is, or is expected if the players keep their seats."""
         if self.playing and self.game:
             return self.game.white_end
         return "a" if self.seats[0] == self.match.next_white else "b"

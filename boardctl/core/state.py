@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from boardctl.errors import BoardctlError
-from boardctl.model import amend
+from boardctl.model import moves
 from boardctl.model.clock import Clock
 from boardctl.model.events import ENDS, Squares
 from boardctl.model.game import GameRecord
@@ -76,7 +76,7 @@ class State(Struct, frozen=True, omit_defaults=True):
                 Setup.from_fen(self.options.variant, self.options.fen)
             for game in self.games:
                 allowances(game.time_control)
-                amend.check(game)
+                moves.check(game)
             if self.clock and not all(allowances(self.clock.face(end).control) for end in ENDS):
                 raise ValueError("the clock has no time control")
         except BoardctlError as error:

@@ -24,8 +24,8 @@ from boardctl.devices.diagnostics.calibration import calibrated
 from boardctl.devices.display.oled import Oled
 from boardctl.devices.scan_process.link import Pins
 from boardctl.errors import StorageError
-from boardctl.model import amend
 from boardctl.model.events import START_SQUARES, Squares, turned
+from boardctl.model.moves import board_after
 from boardctl.model.time_control import spelled
 from boardctl.services.broadcast import Broadcaster
 from boardctl.settings import Settings
@@ -92,7 +92,7 @@ def _pieces_of(state: State) -> Squares:
     """Simulated pieces stay where they were across a restart, as real ones do."""
     for game in state.games:
         if game.id == state.bookmarks.live:
-            occupied = amend.board_after(game).occupied
+            occupied = board_after(game).occupied
             return occupied if game.white_end == "a" else turned(occupied)
     return START_SQUARES
 

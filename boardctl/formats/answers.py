@@ -80,6 +80,9 @@ class GameReport(GameRow, frozen=True):
     clocks: tuple[Seconds | None, ...]
     final_clocks: tuple[Seconds | None, Seconds | None]
     alternatives: dict[int, tuple[tuple[str, ...], ...]]
+    played: tuple[str, ...]  # with `labels` and `clocks`, it goes on past an illegal move
+    illegal: tuple[int, ...]
+    other_endings: tuple[tuple[str, ...], ...]
     terms: str
     outcome: str
 
@@ -187,6 +190,8 @@ class Status(Struct, frozen=True):
     fill: tuple[str, ...]
     clear: tuple[str, ...]
     place: str | None
+    advice: str | None
+    maybe_odds: tuple[str, ...]
     faults: FaultsReport
     stuck_buttons: tuple[End, ...]
     disk: str | None

@@ -8,16 +8,17 @@ from boardctl.formats.answers import Choice, GameReview, OtherLine, Question
 from boardctl.formats.openings import opening_of
 from boardctl.formats.reports import game_report
 from boardctl.formats.words import position_number
-from boardctl.model import amend
+from boardctl.model import amend, side_lines
 from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
+from boardctl.model.moves import moves_of
 
 
 def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameReview:
     board = game.setup.board()
     positions = [board.epd()]
-    for move in amend.moves_of(game):
+    for move in moves_of(game):
         board.push(move)
         positions.append(board.epd())
     doubts = [_question("doubt", amend.doubt_choices(game, n)) for n in amend.open_doubts(game)]
@@ -36,9 +37,7 @@ def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameRevie
         seconds=_seconds(game),
         questions=(*doubts, *settled, *changeable),
         other_lines=tuple(
-            OtherLine(
-                amend.side_line_label(game, line), line.ply, tuple(ply.uci for ply in line.plies)
-            )
+            OtherLine(side_lines.label(game, line), line.ply, tuple(ply.uci for ply in line.plies))
             for line in game.side_lines
         ),
         trace=has_trace,

@@ -1,6 +1,6 @@
 """Writes games as PGN, straight from the stored SAN, so that an export replays no moves."""
 
-from boardctl.model import amend
+from boardctl.model import amend, side_lines
 from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord, SideLine
 from boardctl.model.match import Match
@@ -64,13 +64,19 @@ def _time_tags(allowance: Allowance | None) -> dict[str, str]:
 
 def _movetext(game: GameRecord) -> list[str]:
     """The words, between which a line may break."""
+    legal = game.legal_plies
     notes = {doubt.ply: _doubt_note(game, doubt.ply) for doubt in game.doubts}
+    if game.ending_in_doubt:
+        others = " or ".join(side_lines.ending_labels(game)[1:])
+        note = f"Doubtful: play may have stopped after {others}."
+        notes[len(legal)] = f"{notes.get(len(legal), '')} {note}"
     variations: dict[int, list[SideLine]] = {}
     for line in game.side_lines:
-        variations.setdefault(min(line.ply, len(game.plies)), []).append(line)
+        if line.ply <= len(legal) + 1:
+            variations.setdefault(min(line.ply, len(legal)), []).append(line)
     words: list[str] = []
     before, needs_number = game.setup.plies_before, True
-    for number, ply in enumerate(game.plies, 1):
+    for number, ply in enumerate(legal, 1):
         is_whites = (before + number) % 2
         words.append(
             f"{game.move_number(number)} {ply.san}" if is_whites or needs_number else ply.san
@@ -84,16 +90,20 @@ def _movetext(game: GameRecord) -> list[str]:
             words += comment
         needs_number = bool(comment)
         if number in variations:
-            words += (word for line in variations[number] for word in _variation(game, line))
+            words += (
+                word for line in variations[number] for word in _variation(game, line, number)
+            )
             needs_number = True
+    if rest := range(len(legal) + 1, len(game.plies) + 1):
+        played = (game.move_label(n) + " (illegal)" * game.plies[n - 1].illegal for n in rest)
+        words += f"{{ Play went on with {' '.join(played)} }}".split()
     if game.incomplete:
         words += _INCOMPLETE.split()
     return words
 
 
-def _variation(game: GameRecord, line: SideLine) -> list[str]:
+def _variation(game: GameRecord, line: SideLine, first: int) -> list[str]:
     """PGN has none that adds to the last move, so such a line begins by repeating it."""
-    first = min(line.ply, len(game.plies))
     words = []
     for number, ply in enumerate((*game.plies[first - 1 : line.ply - 1], *line.plies), first):
         has_number = number == first or (game.setup.plies_before + number) % 2

@@ -17,6 +17,7 @@ from boardctl.formats.answers import (
     MatchReview,
     TallyReport,
 )
+from boardctl.model import side_lines
 from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
@@ -81,11 +82,17 @@ def game_row(game: GameRecord, match: Match) -> GameRow:
         fen=start_fen(game.setup),
         time_control=game.time_control,
         plies=len(game.plies),
-        doubtful=tuple(doubt.ply for doubt in game.doubts),
+        doubtful=_doubtful(game),
         incomplete=game.incomplete,
         adjourned=game.adjourned and game.over,
         revision=game.revision,
     )
+
+
+def _doubtful(game: GameRecord) -> tuple[int, ...]:
+    plies = tuple(doubt.ply for doubt in game.doubts)
+    is_unmarked = game.ending_in_doubt and len(game.plies) not in plies
+    return (*plies, len(game.plies)) if is_unmarked else plies
 
 
 def listed_game(game: GameRecord, match: Match) -> ListedGame:
@@ -94,13 +101,18 @@ def listed_game(game: GameRecord, match: Match) -> ListedGame:
 
 
 def game_report(game: GameRecord, match: Match) -> GameReport:
+    legal = game.legal_plies
+    offered = side_lines.endings(game)[1:] if game.ending_in_doubt else []
     return GameReport(
         **asdict(game_row(game, match)),
-        moves=tuple(ply.uci for ply in game.plies),
-        san=tuple(ply.san for ply in game.plies),
+        moves=tuple(ply.uci for ply in legal),
+        san=tuple(ply.san for ply in legal),
         labels=tuple(game.move_label(ply) for ply in range(1, len(game.plies) + 1)),
-        shown_at=tuple(round(ply.shown_at, 3) for ply in game.plies),
+        shown_at=tuple(round(ply.shown_at, 3) for ply in legal),
         clocks=tuple(ply.clock for ply in game.plies),
+        played=tuple(ply.uci for ply in game.plies),
+        illegal=tuple(number for number, ply in enumerate(game.plies, 1) if ply.illegal),
+        other_endings=tuple(tuple(ply.uci for ply in plies) for plies in offered),
         final_clocks=(_final_clock(game, game.white), _final_clock(game, 1 - game.white)),
         alternatives={doubt.ply: doubt.alternatives for doubt in game.doubts if doubt.alternatives},
         terms=words.terms(game.time_control, game.setup),

@@ -37,6 +37,7 @@ _ACTIVITIES = {
     "asking": "Asking who won",
     "result": "Showing the result",
     "doctor": "Checking the board",
+    "analysis": "Stepping through a game",
     "off": "Powering off",
 }
 
@@ -55,12 +56,13 @@ def status_report(
     in_play = game if view.playing else None
     ended = game if game and _is_still_on_show(view, game) else None
     faults = FaultsReport(
-        dead=tuple(square_names(view.faults.dead)),
-        stuck=tuple(square_names(view.faults.stuck)),
-        chattering=tuple(square_names(view.faults.chattering)),
+        dead=tuple(square_names(view.faults.dead, view.seen_from)),
+        stuck=tuple(square_names(view.faults.stuck, view.seen_from)),
+        chattering=tuple(square_names(view.faults.chattering, view.seen_from)),
     )
     warnings = [
-        None if ended else _squares_to_put_right(view),
+        view.advice.text if view.advice else None,
+        None if ended or view.advice else _squares_to_put_right(view),
         *_hardware_warnings(view, faults),
         notices.disk,
         notices.scanner,
@@ -102,9 +104,11 @@ def status_report(
         undo=_undo_report(view),
         unfinished=tuple(listed_game(game, match) for game, match in view.unfinished),
         clock=_clock_report(view, now),
-        fill=tuple(square_names(view.fill, view.white_end)),
-        clear=tuple(square_names(view.clear, view.white_end)),
+        fill=tuple(square_names(view.fill, view.seen_from)),
+        clear=tuple(square_names(view.clear, view.seen_from)),
         place=view.place.name if view.place else None,
+        advice=view.advice.text if view.advice else None,
+        maybe_odds=tuple(square_names(view.maybe_odds, view.seen_from)),
         faults=faults,
         stuck_buttons=view.stuck_buttons,
         disk=notices.disk,
@@ -156,7 +160,7 @@ def _last_move(game: GameRecord) -> str | None:
 
 
 def _headline(view: Snapshot, in_play: GameRecord | None, ended: GameRecord | None) -> str:
-    if view.screen in ("off", "doctor"):
+    if view.screen in ("off", "doctor", "analysis"):
         return _ACTIVITIES[view.screen]
     if in_play and view.place:
         return "Put the pieces back to play on"
@@ -185,8 +189,8 @@ def _squares_to_put_right(view: Snapshot) -> str:
     return words.dotted(
         f"Place: {view.place.name}"
         if view.place
-        else words.about_squares("Put a piece on", square_names(view.fill, view.white_end)),
-        words.about_squares("Clear", square_names(view.clear, view.white_end)),
+        else words.about_squares("Put a piece on", square_names(view.fill, view.seen_from)),
+        words.about_squares("Clear", square_names(view.clear, view.seen_from)),
     )
 
 

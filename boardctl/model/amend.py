@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import chess
 from msgspec.structs import replace
 
 from boardctl.errors import RefusedError
-from boardctl.model import rules
-from boardctl.model.game import DoubtRecord, GameRecord, Ply, SideLine
+from boardctl.model import rules, side_lines
+from boardctl.model.game import DoubtRecord, GameRecord
+from boardctl.model.moves import board_after, line_at, move_on, play
 from boardctl.model.time_control import with_odds_exchanged
 
-MAX_SIDE_LINES = 100
 _PROMOTIONS = "qrbn"
 
 
@@ -22,38 +21,19 @@ class Choice:
     line: tuple[str, ...]
 
 
-def moves_of(game: GameRecord) -> tuple[chess.Move, ...]:
-    return tuple(chess.Move.from_uci(ply.uci) for ply in game.plies)
-
-
-def board_after(game: GameRecord, plies: int | None = None) -> chess.Board:
-    board = game.setup.board()
-    for ply in game.plies[:plies]:
-        board.push(chess.Move.from_uci(ply.uci))
-    return board
-
-
-def check(game: GameRecord) -> None:
-    """For a record from outside: raises ValueError unless it is a legal game."""
-    board = game.setup.board()
-    for ply in game.plies:
-        if (move := _legal(board, ply.uci)) is None:
-            raise ValueError(f"game {game.id} holds the illegal move {ply.uci[:8]!r}")
-        board.push(move)
-    for doubt in game.doubts:
-        if not 1 <= doubt.ply <= len(game.plies) + (not doubt.alternatives):
-            raise ValueError(f"game {game.id} has no ply {doubt.ply} to doubt")
-        for line in doubt.alternatives:
-            for uci in line:
-                chess.Move.from_uci(uci)
-
-
 def doubt_choices(game: GameRecord, ply: int) -> list[Choice]:
     """The move as recorded, and then each other reading, whether or not one has been chosen."""
     doubts = (doubt for doubt in (*game.doubts, *game.settled_doubts) if doubt.ply == ply)
     lines = [line for doubt in doubts for line in doubt.alternatives]
-    others = [line for line in lines if line != _line_at(game, ply, len(line))]
-    return _choices(game, ply, [_line_at(game, ply, 1), *others])
+    others = [line for line in lines if line != line_at(game, ply, len(line))]
+    return _choices(game, ply, [line_at(game, ply, 1), *others])
+
+
+def is_sound(game: GameRecord, doubt: DoubtRecord) -> bool:
+    """For one from outside: whether each of its alternatives gives a legal game."""
+    lines = list(dict.fromkeys(doubt.alternatives))
+    fits = doubt.ply >= 1 and doubt.last_ply <= len(game.plies) and all(lines)
+    return fits and len(_choices(game, doubt.ply, lines)) == len(lines)
 
 
 def open_doubts(game: GameRecord) -> list[int]:
@@ -64,10 +44,6 @@ def settled_doubts(game: GameRecord) -> list[int]:
     """The plies for which a reading was chosen, and another still could be."""
     plies = (doubt.ply for doubt in game.settled_doubts if doubt.ply <= len(game.plies))
     return [ply for ply in plies if doubt_choices(game, ply)[1:]]
-
-
-def side_line_label(game: GameRecord, line: SideLine) -> str:
-    return game.move_number(line.ply) + " ".join(ply.san for ply in line.plies)
 
 
 def promotions(game: GameRecord) -> list[int]:
@@ -88,14 +64,15 @@ def amended(game: GameRecord, ply: int, line: Sequence[str]) -> GameRecord:
     plies = list(game.plies[: ply - 1])
     for index, old in enumerate(game.plies[ply - 1 :]):
         uci = line[index] if index < len(line) else old.uci
-        move = _legal(board, uci)
+        move = move_on(board, uci, illegal=old.illegal and uci == old.uci)
         if move is None:
             raise RefusedError(f"with that change, {uci[:8]} at ply {ply + index} is not legal")
-        plies.append(replace(old, uci=move.uci(), san=board.san_and_push(move)))
+        san, illegal = play(board, move)
+        plies.append(replace(old, uci=move.uci(), san=san, illegal=illegal))
     settled = {doubt.ply: doubt for doubt in game.settled_doubts}
     for doubt in game.doubts:
         if doubt.alternatives and ply <= doubt.ply <= last:
-            before = _line_at(game, doubt.ply, last - doubt.ply + 1)
+            before = line_at(game, doubt.ply, last - doubt.ply + 1)
             settled[doubt.ply] = DoubtRecord(doubt.ply, (before, *doubt.alternatives))
     still_open = [d for d in game.doubts if not (d.alternatives and ply <= d.ply <= last)]
     game = game.changed(plies=tuple(plies), settled_doubts=tuple(settled.values()))
@@ -105,62 +82,11 @@ def amended(game: GameRecord, ply: int, line: Sequence[str]) -> GameRecord:
         else doubt
         for doubt in still_open
     )
-    return _judged_anew(with_legal_side_lines(game.changed(doubts=doubts)), board)
-
-
-def with_side_line(game: GameRecord, new: SideLine) -> GameRecord:
-    """Keeps moves that have left the game, and with them the lines that branched from those."""
-    lines = [
-        SideLine(new.ply, new.plies[: line.ply - new.ply] + line.plies)
-        if line.ply > new.ply
-        else line
-        for line in game.side_lines
-    ]
-    if not any(_holds(line, new) for line in lines):
-        lines = [*(line for line in lines if not _holds(new, line)), new]
-    return game.changed(side_lines=tuple(lines[-MAX_SIDE_LINES:]))
-
-
-def with_legal_side_lines(game: GameRecord) -> GameRecord:
-    """Each line from where it leaves the game, and for as far as it is legal."""
-    lines = []
-    for line in game.side_lines:
-        if line.ply > len(game.plies) + 1:
-            continue
-        board, first = board_after(game, line.ply - 1), line.ply
-        plies: list[Ply] = []
-        for ply in line.plies:
-            if (move := _legal(board, ply.uci)) is None:
-                break
-            san = board.san_and_push(move)
-            if not plies and _line_at(game, first, 1) == (ply.uci,):
-                first += 1
-            else:
-                plies.append(replace(ply, san=san))
-        if plies:
-            lines.append(SideLine(first, tuple(plies)))
-    return game.changed(side_lines=tuple(lines))
-
-
-def with_line_adopted(game: GameRecord, number: int) -> GameRecord:
-    """The side line with this number, from 1, becomes the game, whose own moves are kept."""
-    if not 1 <= number <= len(game.side_lines):
-        raise RefusedError(f"game {game.id} has no other line {number}")
-    line, kept = game.side_lines[number - 1], game.side_lines[number - 1].ply - 1
-    game = game.changed(side_lines=tuple(each for each in game.side_lines if each is not line))
-    if game.plies[kept:]:
-        game = with_side_line(game, SideLine(line.ply, game.plies[kept:]))
-    game = game.changed(
-        plies=game.plies[:kept] + line.plies,
-        doubts=tuple(doubt for doubt in game.doubts if doubt.last_ply <= kept),
-        settled_doubts=tuple(doubt for doubt in game.settled_doubts if doubt.last_ply <= kept),
-        incomplete=False,
-        final_clock=None,
+    unaffected = tuple(
+        ending for ending in game.other_endings if ending.ply <= ply or not ending.plies
     )
-    board = board_after(game)
-    if rules.proved_ending(board):  # which outranks what the players said of the other moves
-        game = game.changed(reason=None)
-    return _judged_anew(with_legal_side_lines(game), board)
+    game = side_lines.tidied(game.changed(doubts=doubts, other_endings=unaffected))
+    return rules.judged_anew(game, board)
 
 
 def with_names_swapped(game: GameRecord) -> GameRecord:
@@ -168,41 +94,21 @@ def with_names_swapped(game: GameRecord) -> GameRecord:
     return game.changed(white=1 - game.white, time_control=with_odds_exchanged(game.time_control))
 
 
-def _judged_anew(game: GameRecord, board: chess.Board) -> GameRecord:
-    if not game.over or not (game.reason is None or game.reason in rules.PROVED_BY_MOVES):
-        return game
-    ending = rules.proved_ending(board)
-    if ending is None or rules.rests_on_a_doubt(board, ending, game.doubts):
-        ending = rules.UNKNOWN
-    return game.changed(result=ending.result, reason=ending.reason)
-
-
-def _line_at(game: GameRecord, ply: int, length: int) -> tuple[str, ...]:
-    return tuple(each.uci for each in game.plies[ply - 1 : ply - 1 + length])
-
-
-def _holds(line: SideLine, part: SideLine) -> bool:
-    moves = [ply.uci for ply in line.plies[: len(part.plies)]]
-    return line.ply == part.ply and moves == [ply.uci for ply in part.plies]
-
-
 def _choices(game: GameRecord, ply: int, lines: list[tuple[str, ...]]) -> list[Choice]:
     """Those of the lines that leave the whole game legal."""
     before = board_after(game, ply - 1)
     choices = []
     for line in dict.fromkeys(lines):
-        board = before.copy(stack=False)
-        for uci in (*line, *(later.uci for later in game.plies[ply - 1 + len(line) :])):
-            if (move := _legal(board, uci)) is None:
+        board, written = before.copy(stack=False), []
+        for index, old in enumerate(game.plies[ply - 1 :]):
+            uci = line[index] if index < len(line) else old.uci
+            if (move := move_on(board, uci, illegal=old.illegal and uci == old.uci)) is None:
                 break
-            board.push(move)
+            if index >= len(line):
+                board.push(move)
+                continue
+            number = f"{game.move_number(ply + index)} " if board.turn else ""
+            written.append((number or game.move_number(ply) * (not index)) + play(board, move)[0])
         else:
-            choices.append(Choice(before.variation_san(board.move_stack[: len(line)]), ply, line))
+            choices.append(Choice(" ".join(written), ply, line))
     return choices
-
-
-def _legal(board: chess.Board, uci: str) -> chess.Move | None:
-    try:
-        return board.parse_uci(uci) or None  # a null move parses, and is false
-    except ValueError:
-        return None

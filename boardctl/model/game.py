@@ -85,6 +85,11 @@ class GameRecord(Struct, frozen=True):
     side_lines: tuple[SideLine, ...] = ()
     time_changes: tuple[TimeChange, ...] = ()
     final_clock: Clock | None = None  # as it stood when play stopped
+    other_endings: tuple[SideLine, ...] = ()  # where else it may have stopped, likeliest first
+    ending_chosen: bool = False
+    # For the tracker, after a restart.
+    guessed: bool = False  # the last move was not seen to land
+    pressed: int = 0  # the last ply for which the clock was pressed
 
     def changed(self, **fields: object) -> "GameRecord":
         """The next revision, or this one if nothing differs."""
@@ -99,6 +104,16 @@ class GameRecord(Struct, frozen=True):
     @property
     def is_undecided(self) -> bool:
         return self.counts and self.result == "*"
+
+    @property
+    def ending_in_doubt(self) -> bool:
+        return bool(self.other_endings) and not self.ending_chosen
+
+    @property
+    def legal_plies(self) -> tuple[Ply, ...]:
+        """Up to the first illegal move that was left to stand."""
+        first = next((index for index, ply in enumerate(self.plies) if ply.illegal), None)
+        return self.plies[:first]
 
     @property
     def winner(self) -> SeatIndex | None:

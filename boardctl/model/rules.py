@@ -6,7 +6,7 @@ from typing import NamedTuple
 import chess
 import chess.variant
 
-from boardctl.model.game import DRAW, DoubtRecord, Reason, Result
+from boardctl.model.game import DRAW, DoubtRecord, GameRecord, Reason, Result
 
 
 class Ending(NamedTuple):
@@ -37,6 +37,23 @@ def proved_ending(board: chess.Board) -> Ending | None:
     return Ending(_RESULTS[outcome.winner], _REASONS.get(outcome.termination, by_variant))
 
 
+def ending_shown(game: GameRecord, board: chess.Board) -> Ending | None:
+    """Of a game that has reached `board`. It has no result if it is in any doubt."""
+    ending = proved_ending(board) if board.kings.bit_count() == 2 else UNKNOWN
+    if ending is None or ending is UNKNOWN:
+        return ending
+    is_unsure = game.plies[-1].illegal or game.ending_in_doubt
+    return UNKNOWN if is_unsure or rests_on_a_doubt(board, ending, game.doubts) else ending
+
+
+def judged_anew(game: GameRecord, board: chess.Board) -> GameRecord:
+    """After its moves have changed. What the players or the flag said stands."""
+    if not game.over or not (game.reason is None or game.reason in PROVED_BY_MOVES):
+        return game
+    ending = ending_shown(game, board) or UNKNOWN
+    return game.changed(result=ending.result, reason=ending.reason)
+
+
 def flag_ending(board: chess.Board, flagged: chess.Color) -> Ending:
     if board.has_insufficient_material(not flagged):
         return Ending(DRAW, "time, no mating material")
@@ -57,16 +74,17 @@ def checks_given(board: chess.Board) -> tuple[int, int] | None:
     return 3 - board.remaining_checks[chess.WHITE], 3 - board.remaining_checks[chess.BLACK]
 
 
-def rests_on_a_guess(board: chess.Board, ending: Ending, doubts: Sequence[DoubtRecord]) -> bool:
-    """Whether a reading that the switches fit as well would have ended otherwise."""
+def rests_on_a_queen(board: chess.Board, ending: Ending) -> bool:
+    """Whether a promotion stalemates only because it is taken for a queen."""
     last = board.peek()
-    if ending.reason == "stalemate" and last.promotion == chess.QUEEN:
-        as_rook = chess.Move(last.from_square, last.to_square, chess.ROOK)
-        doubts = [*doubts, DoubtRecord(len(board.move_stack), ((as_rook.uci(),),))]
-    return rests_on_a_doubt(board, ending, doubts)
+    if ending.reason != "stalemate" or last.promotion != chess.QUEEN:
+        return False
+    as_rook = chess.Move(last.from_square, last.to_square, chess.ROOK)
+    return _result_with(board, len(board.move_stack), [as_rook]) != ending.result
 
 
 def rests_on_a_doubt(board: chess.Board, ending: Ending, doubts: Sequence[DoubtRecord]) -> bool:
+    """Whether a reading that the switches fit as well would have ended otherwise."""
     return any(
         _result_with(board, doubt.ply, [chess.Move.from_uci(uci) for uci in line]) != ending.result
         for doubt in doubts

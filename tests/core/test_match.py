@@ -41,7 +41,7 @@ def test_a_flag_is_a_draw_when_the_other_side_cannot_mate():
 def test_a_queen_that_stalemates_where_a_rook_would_not_is_a_guess():
     board = chess.Board("8/5P1k/5K2/8/8/8/8/8 w - - 0 1")
     board.push_san("f8=Q")
-    assert rules.rests_on_a_guess(board, rules.proved_ending(board), [])
+    assert rules.rests_on_a_queen(board, rules.proved_ending(board))
 
 
 def test_repetition_is_offered_only_once_it_stands_on_the_board():

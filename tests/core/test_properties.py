@@ -15,9 +15,9 @@ from boardctl.errors import BoardctlError
 from boardctl.formats.notices import Notices
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.formats.status import status_report
-from boardctl.model import amend
 from boardctl.model.events import Press, Release
 from boardctl.model.match import Tally
+from boardctl.model.moves import check
 from tests.support import FOOLS_MATE, Table
 
 COMMANDS = [
@@ -79,7 +79,7 @@ def test_the_books_balance(seed):
     for match in table.matches.values():
         games = [game for game in table.games.values() if game.match == match.id]
         for game in games:
-            amend.check(game)
+            check(game)
         tags = [read_game(StringIO(game_pgn(game, match))).headers for game in games if game.counts]
         winners = [
             tag[{"1-0": "White", "0-1": "Black"}.get(tag["Result"], "Result")] for tag in tags

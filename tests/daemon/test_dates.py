@@ -100,6 +100,19 @@ def test_a_phone_dates_this_boots_games_across_a_restart_and_midnight(pi):
     assert pi.dates == [None, "2027-03-09", "2027-03-10"]
 
 
+def test_a_game_left_in_play_in_an_earlier_boot_is_not_dated(pi):
+    async def evenings():
+        async with pi.service():
+            await pi.begin_a_game()
+        pi.boot = "second"
+        async with pi.service():
+            await pi.hear_from_a_phone()
+            await pi.board.runner.command(do.GiveResult("1-0"))
+
+    asyncio.run(evenings())
+    assert pi.dates == [None]
+
+
 def test_network_time_that_comes_late_dates_the_games_and_outranks_a_phone(pi):
     async def evening():
         async with pi.service():

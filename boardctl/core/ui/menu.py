@@ -13,7 +13,7 @@ from boardctl.core.snapshot import Snapshot
 from boardctl.core.ui import menu_pages as pages
 from boardctl.core.ui.menu_items import Item, Listing, Menu, Page, confirm, fixed
 from boardctl.errors import BoardctlError
-from boardctl.model import amend
+from boardctl.model import amend, side_lines
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.time_control import in_words
@@ -48,6 +48,11 @@ def _between(view: Snapshot) -> Iterator[Item]:
     if view.question:
         yield Item("Not finished", _not_finished(view.question))
     yield pages.TABLE
+    if "odds" in view.actions:
+        yield Item("Empty squares are odds", do.DeclareOdds())
+        yield Item("They are bad switches", do.DeclareOdds(given=False))
+    if view.game and "ending" in view.actions and view.game.ending_in_doubt:
+        yield _endings(view.game)
     if "undo" in view.actions and view.undoable:
         yield Item("Undo discard" if view.undoable.discarded else "Undo result", do.UndoResult())
     yield Item("Swap colours", do.SwapColours())
@@ -80,13 +85,25 @@ def _last_game(view: Snapshot) -> Listing:
     game = view.game
     assert game
     items = [Item("Play on", do.PlayOn())] if "play-on" in view.actions else []
+    if game.plies:
+        items.append(Item("Analyse", do.Analyse(game.id)))
+    if game.other_endings:
+        items.append(_endings(game))
     if game.side_lines:
         lines = [
-            Item(amend.side_line_label(game, line), do.AdoptLine(number, game.id))
+            Item(side_lines.label(game, line), do.AdoptLine(number, game.id))
             for number, line in enumerate(game.side_lines, 1)
         ]
         items.append(Item("Other lines", fixed("Make this the game", lines[::-1])))
     return Listing(f"Game {game.round}", [*items, *_corrections(game)])
+
+
+def _endings(game: GameRecord) -> Item:
+    items = [
+        Item(label, do.ChooseEnding(number, game.id))
+        for number, label in enumerate(side_lines.ending_labels(game))
+    ]
+    return Item("Where did it end?", fixed("The last move was", items))
 
 
 def _corrections(game: GameRecord) -> Iterator[Item]:

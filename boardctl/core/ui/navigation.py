@@ -7,6 +7,7 @@ playing   the clock                                                     pause an
 asking                            that player won      menu             drawn
 result                            dismisses it                          menu
 menu                              a steps, b chooses                    back
+analysis                          a back, b forward                     leaves
 others                            leaves (not the doctor)               leaves
 """
 
@@ -14,11 +15,12 @@ from dataclasses import dataclass, replace
 
 from boardctl.core import commands as do
 from boardctl.core import presses
-from boardctl.core.carry_out import carry_out
+from boardctl.core.carry_out import carry_out, meant_game
 from boardctl.core.describe import Describer
 from boardctl.core.game import Game, Times
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot
+from boardctl.core.ui.analysis import Analysis
 from boardctl.core.ui.answers import ClockPresses, WinnerTap
 from boardctl.core.ui.buttons import Buttons, Gesture
 from boardctl.core.ui.menu_items import Menu
@@ -31,6 +33,7 @@ REFLEX: Seconds = 2.0  # players hit the clock after an ending without thinking
 DOUBLE_TAP: Seconds = 0.5
 SAME_GRIP: Seconds = 1.0  # two presses further apart were not both meant for the menu
 AT_ONCE: Seconds = 0.05
+_BOARD_IGNORED = ("doctor", "analysis")
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,7 @@ class Navigation:
         self.overlay: do.Overlay | None = None
         self.showing_result = showing_result
         self._open_menu: OpenMenu | None = None
+        self._analysis: Analysis | None = None
         self._clock_presses = ClockPresses(referee)
         self._before_press: _BeforePress | None = None
         self._winner_tap: WinnerTap | None = None
@@ -81,13 +85,15 @@ class Navigation:
         view = self._describer.snapshot(self.screen)
         if self.overlay == "menu" and self._open_menu:
             return replace(view, menu=self._open_menu.view())
+        if self.overlay == "analysis" and self._analysis:
+            return replace(view, analysis=self._analysis.view())
         return replace(view, tap_may_start=True) if self._winner_tap else view
 
     def show(self, overlay: do.Overlay | None, *, rewired: bool = False) -> None:
         referee, before, self.overlay = self._referee, self.overlay, overlay
-        if overlay == "doctor":
+        if overlay in _BOARD_IGNORED:
             referee.begin_inspection()
-        elif before == "doctor":
+        elif before in _BOARD_IGNORED:
             referee.end_inspection(rewired=rewired)
         if overlay == "menu":
             self.buttons.ignore(until=referee.now)
@@ -98,16 +104,21 @@ class Navigation:
     def command(self, command: do.UserCommand) -> None:
         """It may leave an open menu without its subject, so closes it."""
         was_in_menu = self.overlay == "menu"
-        if self.overlay in ("menu", "doctor"):
+        if self.overlay in ("menu", *_BOARD_IGNORED):
             self.show(None)
         if self._open_menu:
             self._open_menu.refresh()
         carry_out(self._referee, command)
+        if isinstance(command, do.Analyse):
+            self._analysis = Analysis(meant_game(self._referee, command.game))
+            self.show("analysis")
         self._before_press = None
         if isinstance(command, do.GiveWin | do.GiveResult | do.UndoResult | do.Discard):
             self._winner_tap, self._questions_wait = None, False
         if was_in_menu:
-            self.showing_result &= isinstance(command, do.SwapNames | do.Amend | do.KeepColours)
+            self.showing_result &= isinstance(
+                command, do.SwapNames | do.Amend | do.KeepColours | do.ChooseEnding
+            )
             self._ignore_a_double_tap()
 
     def follow_referee(self) -> None:
@@ -151,7 +162,9 @@ class Navigation:
             case ("tap", "table" | "pairing" | "off") | ("hold", "table" | "pairing" | "off"):
                 self.show(None)
                 self._ignore_a_double_tap()
-            case "hold", "doctor":
+            case "tap", "analysis" if self._analysis:
+                self._analysis.tap(gesture.end)
+            case "hold", "doctor" | "analysis":
                 self.show(None)
             case "hold", _:
                 self._pause_as_before_the_presses()

@@ -13,8 +13,8 @@ from boardctl.devices.diagnostics.finding import Finding
 from boardctl.devices.diagnostics.scan_rate import check_scan_rate
 from boardctl.devices.display.oled import Oled
 from boardctl.devices.scan_process.protocol import Heartbeat
-from boardctl.model import amend
 from boardctl.model.events import START_SQUARES, Squares, turned
+from boardctl.model.moves import board_after
 
 TIMED_HEARTBEATS = 30
 
@@ -80,6 +80,6 @@ def _left_out_of_place(view: Snapshot) -> Squares:
     next_start = view.setup.board().occupied
     squares = (next_start ^ START_SQUARES) | (turned(next_start) ^ START_SQUARES)
     if view.game:
-        end = amend.board_after(view.game).occupied
+        end = board_after(view.game).occupied
         squares |= (end if view.game.white_end == "a" else turned(end)) ^ START_SQUARES
     return squares

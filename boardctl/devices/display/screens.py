@@ -8,6 +8,7 @@ import chess
 from PIL import Image
 
 from boardctl.core.snapshot import Screen, Snapshot
+from boardctl.core.ui.analysis import BACK_BUTTON
 from boardctl.core.ui.open_menu import STEP_BUTTON
 from boardctl.devices.display.canvas import LARGE, NORMAL, SMALL, WIDTH, Canvas, shortened
 from boardctl.formats.notices import Notices
@@ -18,6 +19,7 @@ from boardctl.model.events import OTHER_END, End, Seconds, Squares
 from boardctl.model.match import Tally
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import NO_CLOCK
+from boardctl.tracking.view import Advice
 
 HALF = 61
 RIGHT = WIDTH - HALF
@@ -110,7 +112,7 @@ def _squares_to_put_right(scene: _Scene, y: int, lines: int) -> None:
         else:
             canvas.cross(63, y + 1)
         room = lines // len(lists)
-        names = square_names(squares, view.white_end)
+        names = square_names(squares, view.seen_from)
         # Before the first move nobody knows where a1 is, so the picture has to say it.
         named = view.playing and len(names) <= 2 + 4 * (room - 1)
         y = canvas.paragraph(f"{word} {' '.join(names) if named else len(names)}", 70, y, 58, room)
@@ -120,6 +122,12 @@ def _setup(scene: _Scene) -> None:
     canvas, view = scene.canvas, scene.view
     if view.place:
         _place(scene, view.place.name, view.place.square)
+        return
+    if view.advice:
+        _advice(scene, view.advice, 8)
+        return
+    if view.maybe_odds and not view.tap_may_start:
+        _odds(scene)
         return
     canvas.text("Set up", 0, x=62, width=66)
     _squares_to_put_right(scene, 14, 2)
@@ -151,7 +159,7 @@ def _ready(scene: _Scene) -> None:
         kinds += ["Black begins"] if setup.plies_before % 2 else []
         canvas.text(", ".join(kinds), 41 if view.game else 45, SMALL)
     canvas.text(_last_result(view), 48, SMALL)
-    broken = square_names(view.faults.squares)
+    broken = square_names(view.faults.squares, view.seen_from)
     hint = f"Bad switch: {' '.join(broken)}" if broken else "Hold both: menu"
     if view.tap_may_start:
         canvas.fill(0, FOOT, WIDTH, 8)
@@ -188,7 +196,7 @@ def _playing(scene: _Scene) -> None:
     if view.place:
         _place(scene, view.place.name, view.place.square)
         return
-    if (view.fill or view.clear) and not game.incomplete:
+    if view.advice or ((view.fill or view.clear) and not game.incomplete):
         _put_right(scene)
         return
     turn = clock.turn if clock else game.end_to_move(len(game.plies))
@@ -250,8 +258,11 @@ def _remark(scene: _Scene) -> str:
 
 def _put_right(scene: _Scene) -> None:
     canvas, view, clock = scene.canvas, scene.view, scene.view.clock
-    canvas.text("Put right", 0, x=62, width=66)
-    _squares_to_put_right(scene, 13, 4)
+    if view.advice:
+        _advice(scene, view.advice, 5 if clock else 8)
+    else:
+        canvas.text("Put right", 0, x=62, width=66)
+        _squares_to_put_right(scene, 13, 4)
     if clock:
         for (end, _), y in zip(scene.halves, (47, FOOT), strict=True):
             ink = 0 if end == clock.turn and clock.running else 255
@@ -261,10 +272,37 @@ def _put_right(scene: _Scene) -> None:
             canvas.text(left, y, SMALL, "right", width=WIDTH - 1, ink=ink)
 
 
+def _advice(scene: _Scene, advice: Advice, lines: int) -> None:
+    closed = scene.view.closed
+    scene.canvas.board(scene.left, closed, advice.squares & ~closed, advice.squares & closed)
+    scene.canvas.paragraph(advice.text, 63, 2, 65, lines)
+
+
+def _odds(scene: _Scene) -> None:
+    canvas, view = scene.canvas, scene.view
+    canvas.board(scene.left, view.closed, view.maybe_odds, 0)
+    canvas.paragraph("Odds, or a bad switch? Just play, or say in the menu.", 63, 2, 65, 6)
+    canvas.text("Both: menu", FOOT, SMALL, x=62, width=66)
+
+
+def _analysis(scene: _Scene) -> None:
+    canvas, step = scene.canvas, scene.view.analysis
+    assert step
+    canvas.board(scene.left, step.occupied, step.moved & step.occupied, step.moved & ~step.occupied)
+    canvas.text("Analysis", 0, SMALL, x=62, width=66)
+    canvas.text(step.game.move_label(step.plies) if step.plies else "Start", 13, x=62, width=66)
+    canvas.text(f"{step.plies} of {len(step.game.plies)}", 27, SMALL, x=62, width=66)
+    for end, x in scene.halves:
+        word = "Back" if end == BACK_BUTTON else "Next"
+        canvas.text(word, 45, SMALL, "right" if x else "left", x=64, width=64)
+    canvas.text("Both: leave", FOOT, SMALL, x=62, width=66)
+
+
 def _asking(scene: _Scene) -> None:
     canvas, question = scene.canvas, scene.view.question
     assert question
-    canvas.text(f"Game {question.round}", 0, SMALL)
+    doubt = ": check its end" if question.ending_in_doubt else ""
+    canvas.text(f"Game {question.round}{doubt}", 0, SMALL)
     canvas.text("Who won?", 5, LARGE)
     for end, x in scene.halves:
         canvas.outline(x, 30, HALF, 16)
@@ -372,6 +410,7 @@ _SCREENS: dict[Screen, Callable[[_Scene], None]] = {
     "result": _result,
     "table": _table,
     "menu": _menu,
+    "analysis": _analysis,
     "doctor": _doctor,
     "pairing": _pairing,
     "off": _off,

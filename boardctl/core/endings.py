@@ -1,0 +1,193 @@
+"""Tells where play stopped, when the players went on to analyse without a word to the board.
+
+Each position that stood is a possible ending. Its score is the logarithm of how much likelier it
+is that play stopped there than that it never did: from the pause that followed it, and from
+everything since. Pauses are judged against how long these players think.
+"""
+
+from dataclasses import dataclass
+from math import exp, log, sqrt
+
+from boardctl.model.clock import Clock
+from boardctl.model.events import Seconds
+from boardctl.model.game import DoubtRecord, Ply
+
+ANALYSED_AT_ALL = -2.5
+CHOSEN_ABOVE = 3.0  # below this, the last moves stay the game
+OFFERED_ABOVE = 0.5  # and below this, nothing is said
+OFFERED_WITHIN = 5.0  # of the best
+MOST_OFFERED = 3
+MOST_FOLLOWED = 12
+SHORTEST_GAME = 6  # plies
+
+# What each event says for analysis, against play.
+MOVE = -0.3
+PRESS = -8.0
+MOST_FOR_NO_PRESS = 3.0  # from players who have always pressed
+TAKEBACK = 2.0
+FURTHER_BACK = 0.7  # for each ply up to LONGEST_TAKEBACK
+LONGEST_TAKEBACK = 3
+FAR_BACK = 5.0
+ILLEGAL_MOVE = 2.5
+LOST = 4.0
+MOST_FOR_A_PAUSE = 3.0
+MOST_FOR_A_QUICK_MOVE = 1.2
+
+
+@dataclass(frozen=True, slots=True)
+class _LogNormal:
+    median: Seconds
+    spread: float
+
+    def log_density(self, seconds: Seconds) -> float:
+        return -0.5 * (log(seconds / self.median) / self.spread) ** 2 - log(self.spread)
+
+
+_AFTER_RESIGNING = _LogNormal(22.0, 0.7)
+_IN_ANALYSIS = _LogNormal(3.0, 1.1)
+_USUAL_THINKING = _LogNormal(5.0, 1.0)
+_WORTH_OF_USUAL = 5  # moves
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """The game as it once stood."""
+
+    plies: tuple[Ply, ...]
+    doubts: tuple[DoubtRecord, ...] = ()
+    clock: Clock | None = None
+
+    def has_moves_of(self, plies: tuple[Ply, ...]) -> bool:
+        pairs = zip(reversed(self.plies), reversed(plies), strict=False)
+        return len(plies) == len(self.plies) and all(one.uci == other.uci for one, other in pairs)
+
+
+class EndingJudge:
+    def __init__(self, position: Position) -> None:
+        self._standing = position
+        self._stood_on = True  # nothing has happened since, but time passing
+        self._scores: list[tuple[float, Position]] = []
+        self._stillness: Seconds = 0.0  # the longest since the last event
+        self._gone_back = 0  # plies, with no move since
+        self._moves = self._presses = 0
+        self._is_pressed = True
+        self._thinking = [
+            0.0,
+            0.0,
+        ]  # the sums of the logarithms of the pauses, and of their squares
+
+    @property
+    def suspects_analysis(self) -> bool:
+        return bool(self._scores) and self._scores[0][0] > OFFERED_ABOVE
+
+    @property
+    def is_sure_of_analysis(self) -> bool:
+        return bool(self._scores) and self._scores[0][0] > CHOSEN_ABOVE
+
+    def note_stillness(self, seconds: Seconds) -> None:
+        self._stillness = max(self._stillness, seconds)
+
+    def note_press(self) -> None:
+        """One that follows a move."""
+        self._presses += not self._is_pressed
+        self._is_pressed = True
+        self._add(PRESS)
+
+    @property
+    def standing(self) -> Position:
+        return self._standing
+
+    def note_lost(self) -> None:
+        self._event(self._standing, LOST)
+        self._stood_on = False
+
+    def note_position(self, position: Position, shared: int, *, is_amended: bool) -> None:
+        """It is settled, and has this many plies in common with the one before."""
+        back, added = len(self._standing.plies) - shared, position.plies[shared:]
+        if is_amended or not (back or added):
+            self._standing = position
+            return
+        score = self._for_going_back(back) + ILLEGAL_MOVE * sum(ply.illegal for ply in added)
+        if not added:
+            self._event(position, score)
+            return
+        pace = _IN_ANALYSIS.log_density(self._pause) - self._usual().log_density(self._pause)
+        self._event(
+            position, score + MOVE, max(-MOST_FOR_A_PAUSE, min(MOST_FOR_A_QUICK_MOVE, pace))
+        )
+        self._gone_back, self._is_pressed = 0, False
+        self._moves += 1
+
+    def assume(self, positions: list[Position]) -> None:
+        """Endings that were suspected before a restart, likeliest first."""
+        self._scores = [(CHOSEN_ABOVE - rank, each) for rank, each in enumerate(positions)]
+
+    def suspected(self) -> list[Position]:
+        return [
+            position for score, position in self._scores[:MOST_OFFERED] if score > OFFERED_ABOVE
+        ]
+
+    def verdict(self, final: Position) -> tuple[Position, list[Position], bool]:
+        """Where play stopped, the other endings to offer, and whether the rest was analysis."""
+        unpressed = self._for_no_press()
+        scores = [(score + unpressed, position) for score, position in self._scores]
+        own = max((score for score, each in scores if each.has_moves_of(final.plies)), default=0.0)
+        others = [(score, each) for score, each in scores if not each.has_moves_of(final.plies)]
+        if not others or others[0][0] < max(OFFERED_ABOVE, own - OFFERED_WITHIN):
+            return final, [], own > CHOSEN_ABOVE
+        if others[0][0] <= max(CHOSEN_ABOVE, own):
+            return final, [each for _, each in others[:MOST_OFFERED]], own > CHOSEN_ABOVE
+        (best, chosen), *rest = others
+        ranked = sorted([*rest, (max(own, 0.0), final)], key=lambda each: -each[0])
+        is_clear = ranked[0][0] < best - OFFERED_WITHIN
+        return chosen, [] if is_clear else [each for _, each in ranked[:MOST_OFFERED]], True
+
+    @property
+    def _pause(self) -> Seconds:
+        return max(0.3, self._stillness)
+
+    def _usual(self) -> _LogNormal:
+        """How long these players think."""
+        total, squares = self._thinking
+        usual, count = log(_USUAL_THINKING.median), self._moves + _WORTH_OF_USUAL
+        mean = (total + _WORTH_OF_USUAL * usual) / count
+        square = (squares + _WORTH_OF_USUAL * (usual**2 + _USUAL_THINKING.spread**2)) / count
+        return _LogNormal(exp(mean), max(0.5, sqrt(max(0.0, square - mean**2))))
+
+    def _for_going_back(self, plies: int) -> float:
+        before, self._gone_back = self._gone_back, self._gone_back + plies
+        if not plies:
+            return 0.0
+        is_far = before <= LONGEST_TAKEBACK < self._gone_back
+        steps = min(self._gone_back, LONGEST_TAKEBACK) - min(before, LONGEST_TAKEBACK)
+        return TAKEBACK * (not before) + FURTHER_BACK * steps + FAR_BACK * is_far
+
+    def _for_no_press(self) -> float:
+        if self._is_pressed:
+            return 0.0
+        forgotten = (self._moves - self._presses + 1) / (self._moves + 2)
+        return min(MOST_FOR_NO_PRESS, max(0.0, -log(max(forgotten, 1e-3))))
+
+    def _event(self, position: Position, score: float, pace: float = 0.0) -> None:
+        """For the position that stood until now, the pause counts as one after resigning."""
+        self._add(self._for_no_press() + score + pace)
+        self._is_pressed = True
+        standing, pause = self._standing, self._pause
+        if self._stood_on and len(standing.plies) >= SHORTEST_GAME:
+            fit = _AFTER_RESIGNING.log_density(pause) - self._usual().log_density(pause)
+            self._propose(standing, ANALYSED_AT_ALL + min(MOST_FOR_A_PAUSE, fit) + score)
+        if not self.suspects_analysis and len(position.plies) > len(standing.plies):
+            self._thinking[0] += log(pause)
+            self._thinking[1] += log(pause) ** 2
+        self._standing, self._stood_on, self._stillness = position, True, 0.0
+
+    def _add(self, score: float) -> None:
+        self._scores = [
+            (old + score, each) for old, each in self._scores if old + score > 2 * PRESS
+        ]
+
+    def _propose(self, position: Position, score: float) -> None:
+        scores = [*self._scores, (score, position)]
+        scores.sort(key=lambda each: -each[0])
+        twins = [n for n, (_, each) in enumerate(scores) if each.has_moves_of(position.plies)]
+        self._scores = [each for n, each in enumerate(scores) if n not in twins[1:]][:MOST_FOLLOWED]
