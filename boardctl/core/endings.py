@@ -13,25 +13,27 @@ from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, Ply
 
 ANALYSED_AT_ALL = -2.5
-CHOSEN_ABOVE = 3.0  # below this, the last moves stay the game
-OFFERED_ABOVE = 0.5  # and below this, nothing is said
-OFFERED_WITHIN = 5.0  # of the best
+CHOSEN_ABOVE = 3.5  # below this, the last moves stay the game
+OFFERED_ABOVE = -0.5  # and below this, nothing is said
+OFFERED_WITHIN = 4.0  # of the best
+FORGOTTEN_BELOW = -16.0
 MOST_OFFERED = 3
 MOST_FOLLOWED = 12
 SHORTEST_GAME = 6  # plies
 
 # What each event says for analysis, against play.
-MOVE = -0.3
+MOVE = -0.6
+MOVE_IN_PLACE_OF_ONE = -1.2  # on top of that: a player changes one move, where analysts go further
+MOVE_FAR_AHEAD = -1.5  # likewise, this many plies beyond the ending
+FAR_AHEAD = 10
 PRESS = -8.0
 MOST_FOR_NO_PRESS = 3.0  # from players who have always pressed
-TAKEBACK = 2.0
-FURTHER_BACK = 0.7  # for each ply up to LONGEST_TAKEBACK
-LONGEST_TAKEBACK = 3
-FAR_BACK = 5.0
-ILLEGAL_MOVE = 2.5
-LOST = 4.0
-MOST_FOR_A_PAUSE = 3.0
-MOST_FOR_A_QUICK_MOVE = 1.2
+GOING_BACK = (0.0, 1.4, 3.2, 4.0, 8.0)  # by the plies in a row, up to four or more
+ILLEGAL_MOVE = 3.0
+LOST = 5.0
+LONGEST_AMENDING: Seconds = 6.0
+MOST_FOR_A_PAUSE = 4.5
+MOST_FOR_A_QUICK_MOVE = 1.8
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +45,9 @@ class _LogNormal:
         return -0.5 * (log(seconds / self.median) / self.spread) ** 2 - log(self.spread)
 
 
-_AFTER_RESIGNING = _LogNormal(22.0, 0.7)
-_IN_ANALYSIS = _LogNormal(3.0, 1.1)
+_AFTER_RESIGNING = _LogNormal(20.0, 0.7)
+_IN_ANALYSIS = _LogNormal(2.0, 0.95)
+_BEFORE_A_TAKEBACK = _LogNormal(2.5, 1.0)
 _USUAL_THINKING = _LogNormal(5.0, 1.0)
 _WORTH_OF_USUAL = 5  # moves
 
@@ -71,10 +74,7 @@ class EndingJudge:
         self._gone_back = 0  # plies, with no move since
         self._moves = self._presses = 0
         self._is_pressed = True
-        self._thinking = [
-            0.0,
-            0.0,
-        ]  # the sums of the logarithms of the pauses, and of their squares
+        self._pauses, self._sum_of_logs, self._sum_of_squares = 0, 0.0, 0.0  # before moves
 
     @property
     def suspects_analysis(self) -> bool:
@@ -98,25 +98,27 @@ class EndingJudge:
         return self._standing
 
     def note_lost(self) -> None:
-        self._event(self._standing, LOST)
+        self._event(self._standing, LOST, self._usual())
         self._stood_on = False
 
     def note_position(self, position: Position, shared: int, *, is_amended: bool) -> None:
         """It is settled, and has this many plies in common with the one before."""
         back, added = len(self._standing.plies) - shared, position.plies[shared:]
-        if is_amended or not (back or added):
+        # A hand that was away for long has begun something new, whatever it is read as.
+        is_afresh = self._stillness > LONGEST_AMENDING and len(added) == back
+        if (is_amended and not is_afresh) or not (back or added):
             self._standing = position
             return
-        score = self._for_going_back(back) + ILLEGAL_MOVE * sum(ply.illegal for ply in added)
-        if not added:
-            self._event(position, score)
-            return
-        pace = _IN_ANALYSIS.log_density(self._pause) - self._usual().log_density(self._pause)
-        self._event(
-            position, score + MOVE, max(-MOST_FOR_A_PAUSE, min(MOST_FOR_A_QUICK_MOVE, pace))
-        )
-        self._gone_back, self._is_pressed = 0, False
-        self._moves += 1
+        gone_before, self._gone_back = self._gone_back, self._gone_back + back
+        score = GOING_BACK[min(self._gone_back, 4)] - GOING_BACK[min(gone_before, 4)]
+        score += ILLEGAL_MOVE * sum(ply.illegal for ply in added)
+        if added:
+            score += MOVE + MOVE_IN_PLACE_OF_ONE * (self._gone_back == 1)
+            self._gone_back = 0
+        self._event(position, score, self._usual() if added else _BEFORE_A_TAKEBACK)
+        if added:
+            self._is_pressed = False
+            self._moves += 1
 
     def assume(self, positions: list[Position]) -> None:
         """Endings that were suspected before a restart, likeliest first."""
@@ -148,19 +150,11 @@ class EndingJudge:
 
     def _usual(self) -> _LogNormal:
         """How long these players think."""
-        total, squares = self._thinking
-        usual, count = log(_USUAL_THINKING.median), self._moves + _WORTH_OF_USUAL
+        total, squares = self._sum_of_logs, self._sum_of_squares
+        usual, count = log(_USUAL_THINKING.median), self._pauses + _WORTH_OF_USUAL
         mean = (total + _WORTH_OF_USUAL * usual) / count
         square = (squares + _WORTH_OF_USUAL * (usual**2 + _USUAL_THINKING.spread**2)) / count
         return _LogNormal(exp(mean), max(0.5, sqrt(max(0.0, square - mean**2))))
-
-    def _for_going_back(self, plies: int) -> float:
-        before, self._gone_back = self._gone_back, self._gone_back + plies
-        if not plies:
-            return 0.0
-        is_far = before <= LONGEST_TAKEBACK < self._gone_back
-        steps = min(self._gone_back, LONGEST_TAKEBACK) - min(before, LONGEST_TAKEBACK)
-        return TAKEBACK * (not before) + FURTHER_BACK * steps + FAR_BACK * is_far
 
     def _for_no_press(self) -> float:
         if self._is_pressed:
@@ -168,23 +162,31 @@ class EndingJudge:
         forgotten = (self._moves - self._presses + 1) / (self._moves + 2)
         return min(MOST_FOR_NO_PRESS, max(0.0, -log(max(forgotten, 1e-3))))
 
-    def _event(self, position: Position, score: float, pace: float = 0.0) -> None:
-        """For the position that stood until now, the pause counts as one after resigning."""
-        self._add(self._for_no_press() + score + pace)
-        self._is_pressed = True
+    def _event(self, position: Position, score: float, in_play: _LogNormal) -> None:
+        """`in_play` is the pause that would have come before it in a game."""
         standing, pause = self._standing, self._pause
+        expected = in_play.log_density(pause)
+        pace = _IN_ANALYSIS.log_density(pause) - expected
+        self._add(
+            self._for_no_press() + score + max(-MOST_FOR_A_PAUSE, min(MOST_FOR_A_QUICK_MOVE, pace))
+        )
+        self._scores = [
+            (old + MOVE_FAR_AHEAD * (len(position.plies) - len(each.plies) > FAR_AHEAD), each)
+            for old, each in self._scores
+        ]
         if self._stood_on and len(standing.plies) >= SHORTEST_GAME:
-            fit = _AFTER_RESIGNING.log_density(pause) - self._usual().log_density(pause)
-            self._propose(standing, ANALYSED_AT_ALL + min(MOST_FOR_A_PAUSE, fit) + score)
-        if not self.suspects_analysis and len(position.plies) > len(standing.plies):
-            self._thinking[0] += log(pause)
-            self._thinking[1] += log(pause) ** 2
+            fit = min(MOST_FOR_A_PAUSE, _AFTER_RESIGNING.log_density(pause) - expected)
+            self._propose(standing, ANALYSED_AT_ALL + fit + score)
+        if len(position.plies) > len(standing.plies) and not self.is_sure_of_analysis:
+            self._pauses += 1
+            self._sum_of_logs += log(pause)
+            self._sum_of_squares += log(pause) ** 2
         self._standing, self._stood_on, self._stillness = position, True, 0.0
+        self._is_pressed = True
 
     def _add(self, score: float) -> None:
-        self._scores = [
-            (old + score, each) for old, each in self._scores if old + score > 2 * PRESS
-        ]
+        scores = ((old + score, each) for old, each in self._scores)
+        self._scores = [each for each in scores if each[0] > FORGOTTEN_BELOW]
 
     def _propose(self, position: Position, score: float) -> None:
         scores = [*self._scores, (score, position)]
