@@ -2,13 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench screens
+.PHONY: demo test test-pi lint bench screens
 
 demo: $(VENV)/has-boardctl
 	@$(BIN)/boardctl demo
 
 test: $(VENV)/has-dev-tools
 	$(BIN)/pytest --numprocesses=3 $(PYTEST_OPTIONS)
+
+# As root, because it builds and mounts a card for QEMU. Nothing is written to the checkout.
+test-pi: $(VENV)/has-dev-tools
+	$(if $(filter 0,$(shell id -u)),,sudo) env PYTHONDONTWRITEBYTECODE=1 $(BIN)/pytest emulated_pi \
+		--verbose --timeout=0 -p no:cacheprovider $(PYTEST_OPTIONS)
 
 lint: $(VENV)/has-dev-tools
 	$(BIN)/ruff check
