@@ -6,7 +6,7 @@ from operator import attrgetter, itemgetter
 from chess import BB_ALL
 
 from boardctl.model.events import End, Seconds, Squares
-from boardctl.tracking import costs, growth, guesses, scoring, timeouts
+from boardctl.tracking import costs, growth, guesses, rule_breaking, scoring, timeouts
 from boardctl.tracking.doubts import difference
 from boardctl.tracking.growth import Proposal
 from boardctl.tracking.guesses import Need
@@ -20,6 +20,7 @@ WIDTH = 48
 MOST_EFFORT = 200
 MOST_EFFORT_ON_GUESSES = 90  # at each depth
 ALWAYS_GROWN = 4
+MOST_TRIED_ILLEGALLY = 6  # readings
 MOVES_AT_ONCE = 3  # an unseen move, its reply and the next may all come to light together
 RECENT_PLIES = 6
 FROZEN_AFTER_PLIES = 80
@@ -54,8 +55,11 @@ class Beam:
 
     def wait(self, now: Seconds) -> None:
         """Time has passed, so a piece that is still missing may have landed unseen."""
-        if now - self._switches.last_change >= timeouts.IN_FLIGHT:
+        switches = self._switches
+        if now - switches.last_change >= timeouts.IN_FLIGHT:
             self._grow(now, 0)
+        elif self.best.wrong(switches) & switches.closed:
+            self._grow(now, 0, may_guess=False)
         else:
             self._rank(now)
 
@@ -63,6 +67,10 @@ class Beam:
         self._grow(now, 0, end)
         for reading in self.readings:
             reading.note_press(end, now)
+        self._rank(now)
+
+    def add(self, readings: list[Reading], now: Seconds) -> None:
+        self.readings += readings
         self._rank(now)
 
     def excuse(self, squares: Squares) -> None:
@@ -97,6 +105,17 @@ class Beam:
         others = (difference(self.best.line, rival.line) for rival in self.rivals()[:MOST_RIVALS])
         return (*self.best.alternatives, *(other for other in others if other is not None))
 
+    def has_rival_start(self) -> bool:
+        """Whether a reading from another start position fits about as well as the best."""
+        best = self.best
+        limit = best.total + costs.DOUBT_WITHIN
+        return any(r.line.odds != best.line.odds and r.total < limit for r in self.readings)
+
+    def unanswered(self) -> Reading | None:
+        """The reading that would be the best, if its illegal move had been answered."""
+        cheapest = self.readings[0]
+        return cheapest if cheapest.is_unanswered else None
+
     def has_unshown_move(self) -> bool:
         """Whether a move that is too unlikely to show would explain the board much better."""
         cheapest = self.readings[0]
@@ -123,7 +142,9 @@ class Beam:
                 _absorb(reading, rival, rival.total - best.total)
         self.readings = kept
 
-    def _grow(self, now: Seconds, focus: Squares, pressed: End | None = None) -> None:
+    def _grow(
+        self, now: Seconds, focus: Squares, pressed: End | None = None, *, may_guess: bool = True
+    ) -> None:
         """Try the moves through `focus` on each reading, and then their replies."""
         if now != self._effort_began:
             self._effort_began, self._effort = now, 0
@@ -140,7 +161,12 @@ class Beam:
                 seen = self._seen_moves(reading, now, BB_ALL if depth else focus)
                 proposals += seen
                 self._effort += len(seen) + bool(depth)
-                if self._effort > MOST_EFFORT_ON_GUESSES * (depth + 1):
+                if (
+                    rank < MOST_TRIED_ILLEGALLY
+                    and reading.total - reading.cost > costs.PLAINLY_WRONG
+                ):
+                    proposals += rule_breaking.illegal_moves(reading, self._switches, now)
+                if not may_guess or self._effort > MOST_EFFORT_ON_GUESSES * (depth + 1):
                     continue
                 if pressed is not None:
                     need = guesses.need_after_press(reading, pressed, now)
@@ -195,13 +221,10 @@ class Beam:
         for reading in ordered:
             if reading is not best and (reading.best_case > limit or len(kept) >= WIDTH):
                 continue
-            twin = kept.setdefault((reading.line.position, reading.excused), reading)
-            if (
-                twin.best_case > reading.best_case
-            ):  # dearer now, but a slide under way may make it cheaper
-                twin = kept.setdefault(
-                    (reading.line.position, reading.excused, "under way"), reading
-                )
+            key = (reading.line.position, reading.excused, reading.is_unanswered)
+            twin = kept.setdefault(key, reading)
+            if twin.best_case > reading.best_case:  # a slide under way may make it the cheaper
+                twin = kept.setdefault((key, "under way"), reading)
             if twin is not reading:
                 _absorb(twin, reading, reading.total - twin.total)
                 if reading is best:
@@ -210,7 +233,7 @@ class Beam:
         self.best = best or ordered[0]
 
     def _is_presentable(self, reading: Reading, now: Seconds) -> bool:
-        if reading.needs_reply:
+        if reading.needs_reply or reading.is_unanswered:
             return False
         if (
             reading.is_guess

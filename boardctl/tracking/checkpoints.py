@@ -31,7 +31,7 @@ class Checkpoints:
     def is_due(self, best: Reading, wrong: Squares, closed: Squares, still: Seconds) -> bool:
         """Whether a reading is a position of the game, and not a moment in packing up."""
         line = best.line
-        if best.needs_reply or wrong & closed:
+        if best.needs_reply or best.is_unanswered or wrong & closed:
             return False
         if wrong.bit_count() > board_patterns.MOST_PIECES_UNSEEN or (wrong and best.retreated):
             return False

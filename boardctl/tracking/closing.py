@@ -24,7 +24,7 @@ def choose_final_moves(context: Context, beam: Beam, now: Seconds, *, is_lost: b
         context.doubts.offer(beam.alternatives())
         gone = wrong & best.line.movers & ~best.line.kings
         if switches.unchanged_since(gone | extra, now - timeouts.LOST) or beam.has_unshown_move():
-            context.doubts.mark(best.line.ply)
+            context.doubts.mark(context.sheet.line.ply)
 
 
 def drop_pieces_in_the_hand(context: Context, *, seen_only: bool) -> None:

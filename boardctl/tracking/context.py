@@ -13,6 +13,7 @@ from boardctl.tracking.doubts import DoubtList, substitute
 from boardctl.tracking.faults import FaultLog
 from boardctl.tracking.gap import Gap
 from boardctl.tracking.lines import Line
+from boardctl.tracking.odds import Odds
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.scoresheet import Scoresheet
 from boardctl.tracking.start_position import StartPosition, is_nearly_set_up
@@ -28,6 +29,8 @@ class Context:
         self.switches = switches
         self.faults = FaultLog(switches, faults)
         self.start = StartPosition(setup)
+        self.odds = Odds(setup, self.start.lines)
+        self.is_start_in_doubt = False
         self.sheet = Scoresheet(self.start.lines[0])
         self.doubts = DoubtList()
         self.checkpoints = Checkpoints(self.start)
@@ -42,6 +45,11 @@ class Context:
     def start_errors(self) -> Squares:
         """The squares that differ from the start position, known faults apart."""
         return (self.switches.closed ^ self.nearest_starts()[0].occupied) & ~self.faults.untrusted
+
+    def possible_odds(self) -> Squares:
+        """The empty start squares, if they may have been left so on purpose."""
+        wrong = self.start_errors()
+        return wrong if self.odds.could_be(wrong, self.switches.closed) else 0
 
     def is_nearly_set_up(self) -> bool:
         home = self.nearest_starts()[0].occupied
@@ -87,6 +95,7 @@ class Context:
     def forget_game(self) -> None:
         self.sheet.take_back_to(self.start.lines[0])
         self.sheet.mark_complete()
+        self.is_start_in_doubt = False
         self.doubts.restore(())
         self.gap.forget_game()
         self.checkpoints.restart(Checkpoint(self.start.lines[0]))

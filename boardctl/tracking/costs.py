@@ -77,6 +77,26 @@ UNDERPROMOTION: Final = (4.0, 4.2, 4.4)  # rook, knight, bishop
 # which rises with the time from lifting to landing.
 ILLEGAL_MOVE: Final = Ramp(1.5, 11.0, 4.0, 16.0)
 
+# An illegal move that is left to stand, in place of how likely a player is to choose it.
+INTO_CHECK: Final = 10.0  # the piece moves as it may, but its king is then in check
+CHECK_STILL_IGNORED: Final = 5.5  # the same again, since nobody has noticed
+BARRED_CASTLING: Final = 7.0
+WRONG_WAY: Final = 12.5  # the piece does not move so
+WRONG_WAY_CAPTURE: Final = 17.0
+ILLEGAL_AFTER_TAKEBACK: Final = 4.0  # on top of those
+PLAINLY_WRONG: Final = 6.0  # none is tried until the squares that disagree cost this much
+
+# An empty start square.
+START_SQUARE_UNSEEN: Final = 4.0
+PIECE_STAYS_HOME: Final = 0.03  # for each ply in which an unseen one, not a pawn, has yet to move
+ODDS: Final = 2.0
+ODDS_A_PIECE: Final = 1.0
+ODDS_UNUSUAL_PIECE: Final = 4.5  # a bishop, or a pawn other than the f-pawn
+ODDS_OF_KINGS_ROOK: Final = 2.0  # by custom the queen's goes first
+ODDS_BY_BLACK: Final = 0.5
+ODDS_BY_BOTH: Final = 4.0
+TAKEN_OFF_AGAIN: Final = 2.5  # the piece had been seen there, so it may have moved unseen
+
 # The clock was pressed by a player who, in this reading, has not moved.
 PRESS_WITHOUT_MOVE: Final = 3.0
 PRESS_AGAIN: Final = 2.0  # or who has pressed for that move already

@@ -26,11 +26,13 @@ def _same_squares(one: chess.Move, other: chess.Move) -> bool:
 
 
 def substitute(line: Line, other: Alternative) -> Line | None:
-    """The whole game with the alternative played instead, or None if that is not legal."""
+    """The whole game with the alternative played instead, or None if that breaks a further rule."""
     last = other.ply + len(other.moves) - 1
     if other.ply < 1 or last > line.ply or not other.moves:
         return None
-    return line.back_to(other.ply - 1).play(other.moves + line.moves_after(last))
+    return line.back_to(other.ply - 1).play(
+        other.moves + line.moves_after(last), line.illegal_moves
+    )
 
 
 class DoubtList:
@@ -70,7 +72,7 @@ class DoubtList:
         lost = self._lost_plies | also_marked
         if not lost and not self.alternatives:
             return ()
-        grounds = (line.digest, self.alternatives, lost)
+        grounds = (line.digest, line.odds, self.alternatives, lost)
         if grounds != self._grounds:
             found = {ply: Doubt(ply) for ply in lost if 1 <= ply <= line.ply}
             found |= {doubt.ply: doubt for doubt in self._legal(line, self.alternatives)}
@@ -78,7 +80,7 @@ class DoubtList:
         return self._doubts
 
     def _legal(self, line: Line, others: Iterable[Alternative]) -> list[Doubt]:
-        shared = line.shared_plies(self._line) if self._line else 0
+        shared = line.shared_plies(self._line) if self._line and self._line.odds == line.odds else 0
         played = {}
         found: dict[int, dict[chess.Move, tuple[chess.Move, ...]]] = {}
         for other in sorted(dict.fromkeys(others), key=lambda other: len(other.moves)):
@@ -104,7 +106,7 @@ class DoubtList:
         elif line.back_to(last).moves_after(other.ply - 1) == other.moves:
             return None
         else:
-            rival = line.back_to(other.ply - 1).play(other.moves)
+            rival = line.back_to(other.ply - 1).play(other.moves, line.illegal_moves)
         if rival is None:
             return None
         ahead = [line]
@@ -112,7 +114,7 @@ class DoubtList:
             ahead.append(ahead[-1].parent)
         for shown in reversed(ahead):
             if shown.ply > rival.ply and shown.step is not None:
-                rival = rival.play([shown.step.move])
+                rival = rival.play([shown.step.move], line.illegal_moves)
                 if rival is None:
                     return None
             if rival.position == shown.position:

@@ -44,6 +44,9 @@ class FaultLog:
     def suspect_only(self, squares: Squares) -> None:
         self.suspects = squares
 
+    def name_dead(self, squares: Squares) -> None:
+        self._dead |= squares
+
     def note_change(self, square: Square) -> None:
         others = ~(1 << square)
         self._dead &= others

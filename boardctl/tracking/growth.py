@@ -3,8 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import costs
+from chess import BB_BACKRANKS
+
+from boardctl.model.events import START_SQUARES, Seconds, Squares
+from boardctl.tracking import board_patterns, costs
 from boardctl.tracking.evidence import OVERLAP, Fit, weigh
 from boardctl.tracking.lines import UNDERPROMOTIONS, Line
 from boardctl.tracking.move_prior import surprise
@@ -73,7 +75,10 @@ def underpromoted_moves(
 
 
 def propose(reading: Reading, step: Step, fit: Fit, switches: Switches, now: Seconds) -> Proposal:
-    cost = reading.cost + fit.cost + surprise(reading.line, step)
+    line = reading.line
+    cost = reading.cost + fit.cost + (0.0 if step.is_illegal else surprise(line, step))
+    if idle := reading.excused & line.unmoved & BB_BACKRANKS:
+        cost += costs.PIECE_STAYS_HOME * idle.bit_count()
     rest = reading.wrong(switches) & ~(step.touched | fit.excused)
     return Proposal(cost + reading.disagreement(rest, switches, now), cost, reading, step, fit)
 
@@ -91,6 +96,7 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Readi
         reading.alternatives,
         is_guess=fit.landing_unseen,
         needs_reply=_needs_reply(proposal, line, known_faults),
+        is_unanswered=step.is_illegal or (reading.is_unanswered and not _is_answer(fit, line)),
         shuns_extra=fit.landing_unseen or bool(reading.shuns_extra and rest & switches.closed),
         shuns_missing=fit.assumes_stuck or bool(reading.shuns_missing and rest & ~switches.closed),
         accounts_for=reading.accounts_for,
@@ -100,11 +106,21 @@ def play(proposal: Proposal, switches: Switches, known_faults: Squares) -> Readi
     )
 
 
+def _is_answer(fit: Fit, after: Line) -> bool:
+    """Whether a move shows that play goes on, and is not a guess or a piece being put away."""
+    if fit.landing_unseen or fit.lift_unseen:
+        return False
+    both = (after, after.parent or after)
+    is_packing_up = all(board_patterns.is_homeward(line, START_SQUARES) for line in both)
+    return after.is_over() or not is_packing_up
+
+
 def _needs_reply(proposal: Proposal, after: Line, known_faults: Squares) -> bool:
     """Whether there is so little to show for a move that it stays hidden until play goes on."""
     _, _, reading, step, fit = proposal
     if not (fit.lift_unseen or fit.landing_unseen):
-        return False
+        # Within the start squares, a piece may only have been put in its place.
+        return bool(after.odds and after.ply == 1 and step.filled & START_SQUARES)
     if fit.lift_unseen and fit.landing_unseen:
         return True
     if fit.excused & step.touched:  # a new fault; but one piece of a castling vouches for the other

@@ -95,6 +95,8 @@ def guessed_moves(
     trips = {s: trips_in_flight(reading, s, switches) for s in scan_forward(lifted)}
     proposals = []
     for step in steps:
+        if reading.line.illegal_moves and step.swapped & reading.line.kings & reading.line.waiters:
+            continue  # a king is taken only in plain sight
         use_gaps = step.is_castling or bool(trusted >> step.origin & 1)
         fit = weigh(reading, step, switches, use_gaps=use_gaps)
         if fit is None or not (fit.excused or fit.landing_unseen):

@@ -81,6 +81,7 @@ def without_cover_ups(
         guesses = reading.is_guess or reading.needs_reply or reading.shuns_missing
         if (
             unexplained == misplaced
+            or len(reading.line.illegal_moves) > len(best.line.illegal_moves)
             or reading.accounts_for == misplaced
             or (unexplained and not guesses)
             or (reading.retreated and reading.line.ply < best.line.ply)

@@ -1,13 +1,14 @@
-"""Legal games as linked lists, so that readings share the moves on which they agree."""
+"""Games as linked lists, so that readings share the moves on which they agree."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 
 import chess
 from chess import BB_SQUARES, Square, scan_forward
 
 from boardctl.model.events import End, Squares, turned
+from boardctl.model.setup import Setup
 from boardctl.tracking.steps import Step
 
 UNDERPROMOTIONS = (chess.ROOK, chess.KNIGHT, chess.BISHOP)
@@ -27,13 +28,17 @@ class Line:
         "board",
         "digest",
         "far_end",
+        "has_stopped",
+        "illegal_moves",
         "is_drawn",
         "movers",
         "occupied",
+        "odds",
         "parent",
         "ply",
         "position",
         "step",
+        "unmoved",
         "waiters",
     )
 
@@ -43,6 +48,8 @@ class Line:
         far_end: bool,
         parent: Line | None = None,
         step: Step | None = None,
+        *,
+        odds: Setup | None = None,
     ) -> None:
         self.board = board
         self.far_end = far_end  # White sits at end b
@@ -54,13 +61,23 @@ class Line:
             self.digest: int = far_end  # equal digests mean equal moves
             self.movers: Squares = self.wired(board.occupied_co[board.turn])
             self.waiters: Squares = self.wired(board.occupied_co[not board.turn])
+            self.unmoved: Squares = self.movers | self.waiters
+            self.odds: Setup | None = odds  # the start, if it is not the game's own
+            self.illegal_moves: tuple[chess.Move, ...] = ()
         else:
             self.ply = parent.ply + 1
             self.digest = hash((parent.digest, step.origin, step.target, step.move.promotion or 0))
             self.movers = parent.waiters & ~step.touched
             self.waiters = parent.movers & ~step.touched | step.filled | step.swapped
+            self.unmoved = parent.unmoved & ~step.touched
+            self.odds = parent.odds
+            self.illegal_moves = parent.illegal_moves
+            if step.is_illegal:
+                self.illegal_moves += (step.move,)
         self.occupied = self.movers | self.waiters
         self.is_drawn = self._is_drawn()
+        # After an illegal move a king can be taken.
+        self.has_stopped = self.is_drawn or board.kings.bit_count() < 2
         self._steps: dict[Square, list[Step]] = {}
         self._ratings: dict[Step, float] = {}
         self._is_over: bool | None = None
@@ -82,10 +99,13 @@ class Line:
     def wired(self, squares: Squares) -> Squares:
         return turned(squares) if self.far_end else squares
 
+    def name_of(self, wired: Square) -> str:
+        return chess.square_name(wired ^ 63 if self.far_end else wired)
+
     def is_over(self) -> bool:
         """Whether the board proves an ending."""
         if self._is_over is None:
-            self._is_over = self.is_drawn or not any(self.board.generate_legal_moves())
+            self._is_over = self.has_stopped or not any(self.board.generate_legal_moves())
         return self._is_over
 
     def rating(self, step: Step, rate: Callable[[Line, Step], float]) -> float:
@@ -104,17 +124,41 @@ class Line:
             board, far_end = self.board, self.far_end
             moves = board.generate_legal_moves(BB_SQUARES[origin ^ 63 if far_end else origin])
             every = [Step(board, m, far_end) for m in moves if m.promotion in (None, chess.QUEEN)]
-            steps = [] if self.is_drawn else [step for step in every if not step.is_castling]
+            steps = [] if self.has_stopped else [step for step in every if not step.is_castling]
             self._steps[origin] = steps
         return steps
 
     def castlings(self) -> list[Step]:
         if self._castlings is None:
             board = self.board
-            may = board.castling_rights and not self.is_drawn
+            may = board.castling_rights and not self.has_stopped
             moves = board.generate_castling_moves() if may else ()
             self._castlings = [Step(board, move, self.far_end) for move in moves]
         return self._castlings
+
+    def barred_castlings(self) -> list[Step]:
+        """The castlings for which king and rook are in place, but which the rules forbid."""
+        board = self.board
+        rank = chess.BB_RANK_1 if board.turn else chess.BB_RANK_8
+        own = board.occupied_co[board.turn] & rank
+        kings = own & board.kings & (rank if board.chess960 else chess.BB_FILE_E)
+        rooks = own & board.rooks & (board.castling_rights if board.chess960 else chess.BB_CORNERS)
+        steps = []
+        for king in scan_forward(kings):
+            for rook in scan_forward(rooks):
+                target = rook if board.chess960 else king + (2 if rook > king else -2)
+                step = Step(board, chess.Move(king, target), self.far_end, is_illegal=True)
+                way = self.wired(chess.between(king, rook)) | step.filled
+                if not way & self.occupied and not board.is_legal(step.move):
+                    steps.append(step)
+        return steps
+
+    def move_between(self, origin: Square, target: Square) -> chess.Move:
+        """The move, legal or not, of a piece carried from one wired square to another."""
+        if self.far_end:
+            origin, target = origin ^ 63, target ^ 63
+        promotes = self.board.pawns >> origin & 1 and chess.BB_BACKRANKS >> target & 1
+        return chess.Move(origin, target, chess.QUEEN if promotes else None)
 
     def steps(self, origins: Squares) -> Iterator[Step]:
         """The moves of the pieces on `origins`, with any castling in which one takes part."""
@@ -129,17 +173,28 @@ class Line:
         board.push(step.move)
         return Line(board, self.far_end, self, step)
 
-    def play(self, moves: Iterable[chess.Move]) -> Line | None:
-        """This line continued, or None if that is not a legal game."""
+    def play(
+        self, moves: Iterable[chess.Move], tolerated: Container[chess.Move] = ()
+    ) -> Line | None:
+        """This line continued, or None if a move is neither legal nor tolerated."""
         line = self
         for move in moves:
             board = line.board
-            if line.is_drawn or not board.is_legal(move):
+            is_legal = board.is_legal(move)
+            if line.has_stopped or not (is_legal or (move in tolerated and line._can_make(move))):
                 return None
-            if board.is_castling(move):  # python-chess accepts two spellings; keep to one
+            if is_legal and board.is_castling(move):  # python-chess has two spellings; keep to one
                 move = board.parse_uci(board.uci(move))
-            line = line.after(Step(board, move, line.far_end))
+            line = line.after(Step(board, move, line.far_end, is_illegal=not is_legal))
         return line
+
+    def _can_make(self, move: chess.Move) -> bool:
+        """Whether the pieces are there for an illegal move."""
+        board = self.board
+        if board.is_castling(move):
+            return any(step.move == move for step in self.barred_castlings())
+        own = board.occupied_co[board.turn]
+        return bool(own >> move.from_square & 1 and not own >> move.to_square & 1)
 
     def back_to(self, ply: int) -> Line:
         line = self
@@ -181,7 +236,9 @@ class Line:
         for later in reversed(unknown):
             assert later.step is not None
             move = later.step.move
-            others = [other.play([move]) for other in line._underpromoted or ()]
+            others = [
+                other.play([move], later.illegal_moves) for other in line._underpromoted or ()
+            ]
             if move.promotion == chess.QUEEN:
                 origin, target = move.from_square, move.to_square
                 others += [line.play([chess.Move(origin, target, p)]) for p in UNDERPROMOTIONS]

@@ -38,6 +38,7 @@ class Reading:
     is_guess: bool = False  # nothing showed the last move landing
     is_pressed: bool = False  # its player then pressed the clock
     needs_reply: bool = False  # too unlikely to show until play goes on from it
+    is_unanswered: bool = False  # it holds an illegal move that no sure reply has followed
     # A lift or landing went unseen, so an extra piece is likelier an illegal move than a fault.
     shuns_extra: bool = False
     shuns_missing: bool = False
@@ -122,6 +123,7 @@ class Reading:
         elif line.step is not None and not self.retreated:
             self.cost += costs.PRESS_AGAIN if self.is_pressed else 0.0
             self.is_pressed = True
+            self.is_unanswered = self.is_unanswered and (line.step.is_illegal or self.needs_reply)
             # A player may lay the king down and then stop the clock.
             if line.ply > 1 and not line.step.filled & line.kings:
                 self.needs_reply = False

@@ -1,6 +1,8 @@
 """Where the pieces stand before a game, and where they may be put after it."""
 
-from boardctl.model.events import START_SQUARES, Squares
+from chess import flip_horizontal
+
+from boardctl.model.events import START_SQUARES, Squares, turned
 from boardctl.model.setup import Setup
 from boardctl.tracking.board_patterns import MOST_PIECES_UNSEEN
 from boardctl.tracking.lines import Line
@@ -15,6 +17,10 @@ class StartPosition:
         self.is_symmetric = self.lines[0].occupied == self.lines[1].occupied
         # Pieces that are put into any of these have left the game.
         self.homes = tuple(dict.fromkeys([START_SQUARES, *(line.occupied for line in self.lines)]))
+
+    def add_home(self, home: Squares) -> None:
+        """The game began with pieces left off, and so may the next, with White at either end."""
+        self.homes = tuple(dict.fromkeys([*self.homes, home, turned(home), flip_horizontal(home)]))
 
     def nearest(self, closed: Squares, ignored: Squares) -> list[Line]:
         """The start with White at the end that fits better, or with White at either."""

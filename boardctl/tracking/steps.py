@@ -1,4 +1,4 @@
-"""A legal move as the switches would see it."""
+"""A move as the switches would see it."""
 
 import chess
 from chess import BB_SQUARES, Square
@@ -28,6 +28,7 @@ class Step:
         "en_passant_victim",
         "filled",
         "is_castling",
+        "is_illegal",
         "move",
         "origin",
         "path",
@@ -38,9 +39,12 @@ class Step:
         "vacated",
     )
 
-    def __init__(self, board: chess.Board, move: chess.Move, far_end: bool) -> None:
+    def __init__(
+        self, board: chess.Board, move: chess.Move, far_end: bool, *, is_illegal: bool = False
+    ) -> None:
         turn_by = 63 if far_end else 0
         self.move = move
+        self.is_illegal = is_illegal
         self.origin = move.from_square ^ turn_by
         self.target = move.to_square ^ turn_by
         self.en_passant_victim: Squares = 0

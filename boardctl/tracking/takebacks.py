@@ -20,6 +20,8 @@ def takebacks(
     line = reading.line
     if line.parent is None or line.step is None or line.ply <= floor:
         return
+    if reading.is_unanswered and line.step.is_illegal:
+        return  # the reading without it is still followed
     time, bit = change.time, 1 << change.square
     if line.step.touched & bit:
         wrong = reading.wrong(switches)
@@ -50,11 +52,12 @@ def takebacks(
 
 
 def _completes_castling(before: Line, half: Step, bit: Squares) -> bool:
-    if not before.board.castling_rights or not half.touched & chess.BB_BACKRANKS:
+    if (half.touched | bit) & ~chess.BB_BACKRANKS:
         return False
+    barred = before.barred_castlings() if bit & before.kings else []
     return any(
         castling.touched & bit and not half.touched & ~castling.touched
-        for castling in before.castlings()
+        for castling in before.castlings() + barred
     )
 
 
@@ -66,6 +69,7 @@ def _take_back(reading: Reading, line: Line, step: Step, time: Seconds, cost: fl
         step.touched | (reading.touched if reading.acted_at == time else 0),
         reading.excused,
         tuple(a for a in reading.alternatives if a.ply + len(a.moves) <= line.ply + 1),
+        is_unanswered=reading.is_unanswered and not step.is_illegal,
         has_faults=reading.has_faults,
         undoing=step,
         in_disorder=reading.in_disorder,

@@ -12,6 +12,7 @@ LONG_REST: Final[Seconds] = 2.0  # longer than the pause between two pieces in p
 GUESS_REST: Final[Seconds] = 2.6  # a move that was not seen to land outlasts packing up
 LOST: Final[Seconds] = 3.0  # a piece on the wrong square is pointed out
 GUESS_SETTLED: Final[Seconds] = 4.0  # a move that was not seen to land is settled
+HELD_TOO_LONG: Final[Seconds] = 9.0  # nobody thinks for longer with a piece in the hand
 
 ROUNDING: Final[Seconds] = 1e-6  # so that a wait is over at its own deadline
 

@@ -13,6 +13,7 @@ from boardctl.tracking.board_patterns import UPSET_SQUARES
 from boardctl.tracking.closing import doubtful_last_plies
 from boardctl.tracking.context import Context
 from boardctl.tracking.doubts import substitute
+from boardctl.tracking.events import NoGame
 from boardctl.tracking.gap import Gap
 from boardctl.tracking.machine import Machine
 from boardctl.tracking.reading import Alternative
@@ -61,7 +62,7 @@ class Tracker:
         tracker._start(setup, Switches(time, closed, faults.chattering), faults, Gap(is_open=True))
         line = tracker._context.start.lines[white_end == "b"]
         for move in moves:
-            longer = line.play([move])
+            longer = line.play([move], tolerated=[move])
             if longer is None:
                 incomplete = True
                 break
@@ -95,6 +96,9 @@ class Tracker:
             due = switches.last_change + moment
             if due > self._now:
                 return due if switches.deadline is None else min(due, switches.deadline)
+        due = switches.last_change + timeouts.HELD_TOO_LONG
+        if due > self._now and self._context.sheet.line.occupied & ~switches.closed:
+            return due if switches.deadline is None else min(due, switches.deadline)
         return switches.deadline
 
     def scan(self, time: Seconds, closed: Squares) -> None:
@@ -134,7 +138,7 @@ class Tracker:
             self._review(time)
 
     def correct(self, time: Seconds, ply: int, line: tuple[chess.Move, ...]) -> bool:
-        """Replace the moves from `ply` on a player's word. False if that is no legal game."""
+        """Replace the moves from `ply` on a player's word. False if that breaks a further rule."""
         game = substitute(self._context.sheet.line, Alternative(ply, line))
         if game is None:
             return False
@@ -147,6 +151,18 @@ class Tracker:
         self._machine.fire(self._machine.state.correct(before), time)
         self._review(time)
         return True
+
+    def declare_odds(self, time: Seconds, given: bool) -> None:
+        """The players say whether the squares in `maybe_odds` are odds, or have bad switches."""
+        context = self._context
+        if not self.game.maybe_odds or self._machine.is_closed:
+            return
+        if given:
+            context.odds.declare()
+        else:
+            context.faults.name_dead(context.odds.empty)
+        self._machine.fire(NoGame(), time)
+        self._review(time)
 
     def _take_changes(self, now: Seconds, until: Seconds) -> None:
         switches, machine = self._switches, self._machine
@@ -183,6 +199,9 @@ class Tracker:
         marked = doubtful_last_plies(context) if is_over else set()
         if sheet.incomplete:
             marked.add(sheet.line.ply)
+        if is_over and context.is_start_in_doubt:
+            marked.add(1)
+        has_begun = context.has_begun
         game = TrackedGame(
             stage=stage,
             white_end=context.white_end(),
@@ -200,6 +219,9 @@ class Tracker:
             takebacks=sheet.takebacks,
             taken_back_to=sheet.taken_back_to,
             faults=context.faults.named,
+            advice=state.advice,
+            odds=sheet.line.odds if has_begun or context.odds.is_declared else None,
+            maybe_odds=0 if has_begun else context.odds.in_question & ~closed,
         )
         if game != self.game:
             self.game = game

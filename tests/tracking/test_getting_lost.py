@@ -47,8 +47,8 @@ def test_a_piece_may_go_straight_from_an_illegal_square_to_a_legal_one(bench):
     assert (bench.moves, *hints(bench)) == (f"{FRENCH} b1c3", 0, 0)
 
 
-def test_playing_on_regardless_leaves_the_game_incomplete(bench):
-    bench.carry(f"{FRENCH} c1c3 g8f6 g1f3 f8e7 c3e3 b8c6")
+def test_playing_on_out_of_turn_leaves_the_game_incomplete(bench):
+    bench.carry(f"{FRENCH} a7a6 g8f6 g1f3 f8e7 c1e3 b8c6")
     assert (bench.moves, bench.game.incomplete) == (FRENCH, True)
     assert (bench.game.stage, bench.game.doubts) == (Stage.PLAYING, (Doubt(4),))
     bench.pack_up()
@@ -57,9 +57,9 @@ def test_playing_on_regardless_leaves_the_game_incomplete(bench):
 
 
 def test_an_incomplete_game_resumes_when_its_position_is_restored(bench):
-    bench.carry(f"{FRENCH} c1c3 g8f6 g1f3")
+    bench.carry(f"{FRENCH} a7a6 g8f6 g1f3")
     assert bench.game.incomplete
-    bench.carry("c3c1 f3g1 f6g8 e4e5")
+    bench.carry("a6a7 f3g1 f6g8 e4e5")
     assert (bench.moves, bench.game.doubts) == (f"{FRENCH} e4e5", ())
     assert not bench.game.incomplete
 
@@ -71,7 +71,7 @@ def test_pressing_the_clock_makes_no_illegal_move_legal(bench, delay):
     assert (bench.moves, *hints(bench)) == (FRENCH, bench.squares("g1"), bench.squares("g3"))
 
 
-def is_kept_up_to_an_illegal_move(random):
+def is_kept_whole_or_up_to_an_illegal_move(random):
     bench, board = Bench(), chess.Board()
     for move in random_game(Setup(), random, random.randrange(4, 30))[:-1]:
         if board.is_en_passant(move):
@@ -95,13 +95,15 @@ def is_kept_up_to_an_illegal_move(random):
             bench.carry(carried(board, move))
             board.push(move)
     bench.close()
+    if bench.game.moves == tuple(board.move_stack):
+        return True
     assert bench.game.doubts
     return bench.game.moves == kept
 
 
 def test_illegal_moves_are_not_bridged():
     # Now and then an illegal move looks just like an amendment of the move before it.
-    assert sum(is_kept_up_to_an_illegal_move(Random(seed)) for seed in range(60)) >= 57
+    assert sum(is_kept_whole_or_up_to_an_illegal_move(Random(seed)) for seed in range(60)) >= 57
 
 
 @pytest.mark.parametrize(

@@ -24,17 +24,22 @@ ANY_SETUPS = [
 ]
 
 
-def assert_legal(setup, moves):
-    board = setup.board()
+def illegal_among(setup, moves):
+    board, illegal = setup.board(), set()
     for move in moves:
-        assert board.is_legal(move)
-        assert not board.is_game_over()
+        assert board.color_at(move.from_square) == board.turn
+        if board.is_legal(move):
+            assert not board.is_game_over()
+        else:
+            illegal.add(move)
         board.push(move)
+    return illegal
 
 
 def assert_sound(setup, tracked):
     moves = tracked.moves
-    assert_legal(setup, moves)
+    setup = tracked.odds or setup
+    illegal = illegal_among(setup, moves)
     assert 0 <= tracked.settled <= len(moves)
     assert (tracked.white_end is None) == (not moves) or (setup.fen and not moves)
     assert not tracked.fill & tracked.clear
@@ -46,7 +51,7 @@ def assert_sound(setup, tracked):
         for line in doubt.alternatives:
             other = moves[: doubt.ply - 1] + line + moves[doubt.ply - 1 + len(line) :]
             assert other != moves
-            assert_legal(setup, other)
+            assert illegal_among(setup, other) <= illegal
 
 
 @pytest.mark.parametrize(
@@ -84,7 +89,7 @@ def meddle(bench, random):
     if tracked.stage is Stage.RESET:
         bench.next_game()
     elif roll < 0.55:
-        board = bench.setup.board()
+        board = (tracked.odds or bench.setup).board()
         for move in tracked.moves:
             board.push(move)
         bench.white_end = tracked.white_end or bench.white_end
@@ -107,7 +112,7 @@ def meddle(bench, random):
             for line in doubt.alternatives[:1]:
                 assert bench.tracker.correct(bench.time, doubt.ply, line)
     elif roll < 0.97:
-        board = bench.setup.board()
+        board = (tracked.odds or bench.setup).board()
         for move in tracked.moves if random.random() < 0.7 else ():
             board.push(move)
         for _ in range(random.randrange(5)):
@@ -124,7 +129,7 @@ def meddle(bench, random):
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_whatever_happens_the_record_is_a_legal_game(seed):
+def test_whatever_happens_the_record_can_be_played_through(seed):
     random, bench = Random(seed), Bench(ANY_SETUPS[seed % len(ANY_SETUPS)])
     for _ in range(200):
         meddle(bench, random)

@@ -25,14 +25,19 @@ class Arranging(State):
         wrong = context.start_errors()
         # While a square is wrong, the pieces may still be on their way.
         is_steady = still >= timeouts.STEADY or not wrong & ~context.faults.suspects
-        if not context.is_nearly_set_up():
+        empty = context.possible_odds()
+        if not empty and not context.is_nearly_set_up():
+            context.odds.note_empty(0)
             readings = missed_opening(context) if self._is_at_rest(still) else []
             return OpeningFound(readings) if readings else None
         if not is_steady:
             return None
-        context.faults.suspect_only(wrong)
+        context.odds.note_empty(empty)
+        context.faults.suspect_only(0 if context.odds.is_declared else wrong)
         context.checkpoints.note_calm()
         context.gap.close()
+        if empty:
+            return Matched(context.odds.readings(context.switches, context.faults.excused))
         starts = context.nearest_starts()
         fitting = [line for line in starts if line.occupied == starts[0].occupied]
         return Matched([context.reading_of(line) for line in fitting])

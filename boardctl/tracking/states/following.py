@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from boardctl.model.events import Seconds, Squares
+from boardctl.model.events import End, Seconds, Squares
 from boardctl.tracking import board_patterns, closing, costs, leaving, resuming, timeouts
+from boardctl.tracking.adviser import Adviser
 from boardctl.tracking.beam import Beam
 from boardctl.tracking.checkpoints import MOST_PLIES_WITHOUT_REST
 from boardctl.tracking.context import Context
@@ -17,10 +18,11 @@ from boardctl.tracking.events import (
     Upset,
 )
 from boardctl.tracking.illegal_moves import captured_illegally
+from boardctl.tracking.lines import Line
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.return_search import ReturnSearch
 from boardctl.tracking.states.on_beam import OnBeam
-from boardctl.tracking.view import Stage
+from boardctl.tracking.view import Advice, Stage
 
 
 class Following(OnBeam):
@@ -34,6 +36,7 @@ class Following(OnBeam):
             beam = Beam(event.readings, context.switches, now, context.faults.broken)
         super().__init__(context, beam)
         context.sheet.mark_complete()
+        self._adviser = Adviser(context)
         self._last_fitted: list[tuple[Reading, float]] = []  # the beam, with its costs then
 
     @property
@@ -41,9 +44,20 @@ class Following(OnBeam):
         context = self._context
         if context.has_begun:
             return Stage.PLAYING
-        if self.to_put_right or context.start_errors() & self._beam.best.excused:
+        unseen = context.start_errors() & (self._beam.best.excused | context.odds.in_question)
+        if self.to_put_right or unseen:
             return Stage.SETTING_UP
         return Stage.READY
+
+    @property
+    def advice(self) -> Advice | None:
+        return self._adviser.advice
+
+    def press(self, now: Seconds, end: End) -> None:
+        super().press(now, end)
+        best = self._beam.best
+        if best.line.end_to_move == end and best.is_overdue(now):
+            self._adviser.note_press(now)
 
     def is_leaving(self, now: Seconds) -> bool:
         context = self._context
@@ -55,6 +69,16 @@ class Following(OnBeam):
         wrong = best.wrong(context.switches)
         if event := self._departure(wrong, still):
             return event
+        if not context.has_begun and (event := self._review_start(now, still)):
+            return event
+        best = self._beam.best
+        wrong = best.wrong(context.switches)
+        self._adviser.review(best, now)
+        if (before := self._before_barred_castling()) is not None:
+            sheet.show(before)  # its first half may have been read as the rook's move
+            if self.to_put_right or still >= timeouts.LOST:
+                self.to_put_right = (before.occupied ^ context.switches.closed) & ~best.excused
+            return None
         # The moves that were found after a power cut may have been the wrong ones.
         is_misfit = (wrong & context.switches.closed or best.has_faults) and still >= timeouts.REST
         if is_misfit and context.gap.holds_moves and (event := resuming.bridge_gap(context)):
@@ -86,6 +110,30 @@ class Following(OnBeam):
     def conclude(self, now: Seconds) -> None:
         closing.choose_final_moves(self._context, self._beam, now, is_lost=bool(self.to_put_right))
 
+    def _review_start(self, now: Seconds, still: Seconds) -> Event | None:
+        """Before the first move, pieces may still be put on or taken off as odds."""
+        context, beam = self._context, self._beam
+        odds, switches = context.odds, context.switches
+        if still < timeouts.STEADY or beam.best.line.ply:
+            return None
+        if odds.empty & switches.closed and not context.start_errors() & ~odds.empty:
+            return NoGame()
+        if still >= timeouts.LONG_REST and (empty := context.possible_odds()) & ~odds.empty:
+            odds.note_empty(empty)
+            readings = odds.readings(switches, context.faults.excused)
+            for reading in readings:
+                reading.charge(beam.best.cost + costs.TAKEN_OFF_AGAIN)
+            beam.add([reading for reading in readings if reading.line.odds], now)
+        return None
+
+    def _before_barred_castling(self) -> Line | None:
+        """The game so far, while a castling that is not allowed waits for its reply."""
+        reading = self._beam.unanswered()
+        if reading is None or (step := reading.line.step) is None:
+            return None
+        is_plain = step.is_illegal and not reading.wrong(self._context.switches) & step.touched
+        return reading.line.parent if is_plain and step.is_castling else None
+
     def _point_out(self, wrong: Squares, now: Seconds) -> Event | None:
         """Name the squares that have been wrong for long, and give up if play goes on."""
         if not wrong:
@@ -104,6 +152,9 @@ class Following(OnBeam):
         steady = switches.unchanged_since(wrong, now - timeouts.STEADY + timeouts.ROUNDING)
         home = self._context.start.home_squares(best.line)
         if not board_patterns.is_played_on(steady, switches.closed, home):
+            return None
+        hidden = self._beam.unanswered()
+        if hidden and (hidden.wrong(switches) & steady & switches.closed).bit_count() <= 1:
             return None
         search = self._stop_reading()
         return PlayedOn(search, self.to_put_right) if search else NoGame()

@@ -62,6 +62,13 @@ class OnBeam(State, ABC):
             return event
         if not leaving.has_left(self._context, wrong, still):
             return None
+        hidden = self._beam.unanswered()
+        if (
+            hidden
+            and hidden.line.ply > self._beam.best.line.ply + 1
+            and not hidden.wrong(self._context.switches)
+        ):
+            return None
         search = self._stop_reading()
         return PackingUp(search) if search else NoGame()
 
@@ -93,6 +100,9 @@ class OnBeam(State, ABC):
                 context.switches.explain(step.touched | step.path)
             line.back_to(line.ply - RECENT_PLIES).forget_steps()
             beam.freeze_old_moves()
+            if context.odds.empty:
+                context.is_start_in_doubt = beam.has_rival_start()
+                context.start.add_home(line.back_to(0).occupied)
             context.faults.learn_from(beam)
             beam.note_faults(context.faults.broken)
         context.doubts.offer(beam.alternatives())

@@ -5,7 +5,7 @@ from boardctl.tracking.context import Context
 from boardctl.tracking.events import Event
 from boardctl.tracking.lines import Line
 from boardctl.tracking.switches import SwitchChange
-from boardctl.tracking.view import Stage
+from boardctl.tracking.view import Advice, Stage
 
 
 class State:
@@ -16,6 +16,10 @@ class State:
     @property
     def stage(self) -> Stage:
         return Stage.PLAYING
+
+    @property
+    def advice(self) -> Advice | None:
+        return None
 
     def is_leaving(self, now: Seconds) -> bool:
         return self.stage in (Stage.LEFT, Stage.RESET)

@@ -1,0 +1,90 @@
+"""Moves that the rules forbid. They are tried only once a piece has plainly made one."""
+
+from collections.abc import Iterator
+
+import chess
+from chess import Square, scan_forward
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import costs, timeouts
+from boardctl.tracking.evidence import weigh
+from boardctl.tracking.growth import Proposal, propose
+from boardctl.tracking.lines import Line
+from boardctl.tracking.reading import Reading
+from boardctl.tracking.steps import Step
+from boardctl.tracking.switches import Switches
+
+MOST_WRONG = 6  # a castling and its reply
+LONGEST_PAWN_MOVE = 3
+
+
+def illegal_moves(reading: Reading, switches: Switches, now: Seconds) -> list[Proposal]:
+    line, wrong = reading.line, reading.wrong(switches)
+    if not wrong & line.movers or wrong.bit_count() > MOST_WRONG or line.has_stopped:
+        return []
+    if reading.needs_reply or (reading.is_unanswered and not _is_check_overlooked(line)):
+        return []
+    proposals = []
+    for step in _plain_steps(reading, switches, now):
+        fit = weigh(reading, step, switches, use_gaps=True)
+        if fit is not None and not (fit.excused or fit.landing_unseen or fit.lift_unseen):
+            fit.charge(_cost(reading, step))
+            proposals.append(propose(reading, step, fit, switches, now))
+    return proposals
+
+
+def _plain_steps(reading: Reading, switches: Switches, now: Seconds) -> Iterator[Step]:
+    line, wrong = reading.line, reading.wrong(switches)
+    rested = now - timeouts.STEADY + timeouts.ROUNDING
+    steady = switches.unchanged_since(wrong, rested)
+    lifted, arrived = steady & line.movers, steady & switches.closed
+    if lifted & line.kings and arrived:
+        for castling in line.barred_castlings():
+            if not (castling.vacated | castling.filled) & ~steady:
+                yield castling
+    for origin in scan_forward(lifted):
+        earlier = switches.unchanged_since(arrived, switches.changed_at[origin] - timeouts.STEADY)
+        targets = arrived & ~earlier | _replaced_since_lift(reading, origin, switches)
+        for target in scan_forward(switches.unchanged_since(targets, rested)):
+            move = line.move_between(origin, target)
+            if not line.board.is_legal(move) and _can_stand(line.board, move):
+                yield Step(line.board, move, line.far_end, is_illegal=True)
+
+
+def _replaced_since_lift(reading: Reading, origin: Square, switches: Switches) -> Squares:
+    """The opponent's squares that have closed again since a piece left `origin`."""
+    lifted, changed_at = switches.changed_at[origin], switches.changed_at
+    if switches.last_change <= lifted:
+        return 0
+    standing = reading.line.waiters & switches.closed & ~reading.line.kings
+    return sum(1 << square for square in scan_forward(standing) if changed_at[square] > lifted)
+
+
+def _can_stand(board: chess.Board, move: chess.Move) -> bool:
+    """Nobody plays on after a king's leap, or a pawn's move backwards."""
+    origin, target = move.from_square, move.to_square
+    if board.kings >> origin & 1:
+        return chess.square_distance(origin, target) == 1
+    if board.pawns >> origin & 1:
+        ranks = chess.square_rank(target) - chess.square_rank(origin)
+        files = abs(chess.square_file(target) - chess.square_file(origin))
+        return files <= 1 and 0 < (ranks if board.turn else -ranks) <= LONGEST_PAWN_MOVE
+    return True
+
+
+def _cost(reading: Reading, step: Step) -> float:
+    line = reading.line
+    if step.is_castling:
+        return costs.BARRED_CASTLING
+    cost = costs.ILLEGAL_AFTER_TAKEBACK if reading.retreated else 0.0
+    if line.board.is_pseudo_legal(step.move):
+        return cost + (
+            costs.CHECK_STILL_IGNORED if _is_check_overlooked(line) else costs.INTO_CHECK
+        )
+    return cost + (costs.WRONG_WAY_CAPTURE if step.swapped else costs.WRONG_WAY)
+
+
+def _is_check_overlooked(line: Line) -> bool:
+    """Whether the side to move was already left in check by its own last move."""
+    before = line.parent
+    return bool(line.illegal_moves and before and before.board.was_into_check())
