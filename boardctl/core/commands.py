@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, GameRecord, Result
-from boardctl.model.match import Match
+from boardctl.model.match import Match, Tally
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import StartNumber, Variant
 
@@ -193,6 +193,13 @@ class Recall(_Command, frozen=True, tag="recall"):
     record: GameRecord | None = None
 
 
+class Recount(_Command, frozen=True, tag="recount"):
+    """A salvage has lost some of this match's games."""
+
+    match: Id
+    lost: Tally
+
+
 class Inspect(_Command, frozen=True, tag="inspect"):
     """While the switches are being checked, what they report is no move."""
 
@@ -239,4 +246,4 @@ UserCommand: TypeAlias = (
     | Resume
     | AdjustTime
 )
-Command: TypeAlias = UserCommand | SetDate | DateGame | ScannerLost | Recall | Inspect | Show
+Command: TypeAlias = UserCommand | SetDate | DateGame | ScannerLost | Recall | Recount | Inspect | Show

@@ -181,6 +181,8 @@ class Core:
                 referee.book.recall(match, record)
                 self._told = self._outward()  # they come from storage, and need no saving
                 return effects
+            case do.Recount(id, lost):
+                referee.book.uncount(id, lost)
             case do.Inspect(on, rewired):
                 self._backlight.wake(self.now)
                 if on or navigation.overlay == "doctor":

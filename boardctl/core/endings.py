@@ -105,7 +105,7 @@ class EndingJudge:
         """It is settled, and has this many plies in common with the one before."""
         back, added = len(self._standing.plies) - shared, position.plies[shared:]
         # A hand that was away for long has begun something new, whatever it is read as.
-        is_afresh = self._stillness > LONGEST_AMENDING and len(added) == back
+        is_afresh = self._stillness > LONGEST_AMENDING and back in (1, len(added))
         if (is_amended and not is_afresh) or not (back or added):
             self._standing = position
             return

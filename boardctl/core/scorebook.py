@@ -11,7 +11,7 @@ from boardctl.core.roster import Roster
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import NotFoundError
 from boardctl.model.game import GameRecord
-from boardctl.model.match import Match
+from boardctl.model.match import Match, Tally
 from boardctl.model.seats import Player
 
 RECENT_MATCHES = 8
@@ -140,6 +140,10 @@ class Scorebook:
 
     def change_match(self, id: int, **fields: object) -> None:
         self._put_match(replace(self._matches[id], **fields))
+
+    def uncount(self, id: int, lost: Tally) -> None:
+        if id in self._matches:
+            self.change_match(id, tally=self._matches[id].tally - lost)
 
     def keep_colours(self, keep: bool) -> None:
         """From the latest game on."""

@@ -42,6 +42,7 @@ class CoreRunner:
         trace, offset, start = _where_to_record(data, state)
         self._origin = time.monotonic() - start
         self._traced = TracedCore(state, start, trace, offset)
+        self._store, self._known_loss = store, store.loss
         writer = Writer(data, store, self._hear_from_writer)
         self._saver = Saver(self._traced, writer, state, self.now, lambda: self._run([]))
         self._deadline: asyncio.TimerHandle | None = None
@@ -174,7 +175,14 @@ class CoreRunner:
             _call(listener)
 
     def _hear_from_writer(self, trouble: str | None, totals: Tally | None) -> None:
-        self._loop.call_soon_threadsafe(lambda: self.announce(disk=trouble, head_to_head=totals))
+        self._loop.call_soon_threadsafe(self._take_writers_report, trouble, totals)
+
+    def _take_writers_report(self, trouble: str | None, totals: Tally | None) -> None:
+        self.announce(disk=trouble, head_to_head=totals)
+        loss = self._store.loss
+        if loss and loss is not self._known_loss and not self.failure:
+            self._known_loss = loss
+            self.tell(*(do.Recount(match.id, had - match.tally) for match, had in loss.rescored))
 
 
 def _call(listener: Callable[..., None], *arguments: object) -> None:

@@ -68,7 +68,7 @@ def status_report(
         notices.scanner,
         *(f"{name.capitalize()}: {trouble}" for name, trouble in (troubles or {}).items()),
     ]
-    overall = notices.head_to_head
+    overall = notices.head_to_head if view.match.id == view.next_match.id else None
     return Status(
         screen=view.screen,
         playing=view.playing,

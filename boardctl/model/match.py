@@ -15,6 +15,10 @@ class Tally(Struct, frozen=True):
     def games(self) -> int:
         return sum(self.wins) + self.drawn + self.undecided
 
+    def __sub__(self, other: "Tally") -> "Tally":
+        wins = self.wins[0] - other.wins[0], self.wins[1] - other.wins[1]
+        return Tally(wins, self.drawn - other.drawn, self.undecided - other.undecided)
+
     def counting(self, game: GameRecord, times: int) -> "Tally":
         if not game.counts:
             return self

@@ -337,7 +337,7 @@ def _table(scene: _Scene) -> None:
         canvas.digits(str(wins), x, 16, HALF, 26)
     canvas.fill(60, 28, 8, 2)
     canvas.text(f"{tally.games} played, {tally.drawn} drawn", 46, SMALL)
-    if overall:
+    if overall and scene.view.match.id == scene.view.next_match.id:
         canvas.text("All matches: {}-{}".format(*_score(scene, overall)), FOOT, SMALL)
 
 
