@@ -246,4 +246,6 @@ UserCommand: TypeAlias = (
     | Resume
     | AdjustTime
 )
-Command: TypeAlias = UserCommand | SetDate | DateGame | ScannerLost | Recall | Recount | Inspect | Show
+Command: TypeAlias = (
+    UserCommand | SetDate | DateGame | ScannerLost | Recall | Recount | Inspect | Show
+)

@@ -4,16 +4,12 @@ from collections.abc import Iterable
 
 import chess
 
-from boardctl.model.events import OTHER_END, START_SQUARES, End, Squares, turned
+from boardctl.model.events import OTHER_END, START_SQUARES, End, Squares, as_wired
 from boardctl.model.game import GameRecord
 from boardctl.model.moves import board_after
 
 SHORTEST_GAME = 3  # plies; the position of a shorter one comes about by chance
 TAKEN_APART = 4  # squares that must have differed, before fitting again is a rebuild
-
-
-def as_wired(squares: Squares, white_end: End) -> Squares:
-    return squares if white_end == "a" else turned(squares)
 
 
 def end_that_fits(

@@ -21,6 +21,11 @@ def turned(squares: Squares) -> Squares:
     return int(f"{squares:064b}"[::-1], 2)
 
 
+def as_wired(squares: Squares, white_end: End) -> Squares:
+    """The switches under these squares of a game."""
+    return squares if white_end == "a" else turned(squares)
+
+
 @dataclass(frozen=True, slots=True)
 class Scan:
     time: Seconds

@@ -1,0 +1,59 @@
+"""How often the end of play is found, when simulated hands go on to analyse."""
+
+import argparse
+import random
+from dataclasses import replace
+from itertools import islice
+
+from benchmarks.harness import show
+from benchmarks.reading import Game, games_in, generated_game, is_exact, start_of
+from boardctl.core.inputs import Stop
+from boardctl.model import side_lines
+from boardctl.model.game import GameRecord
+from boardctl.model.setup import Setup
+from boardctl.replay import replay
+from boardctl.simulator.analysis import analysed
+from boardctl.simulator.hands import CLUB, Habits, play_game
+
+HANDS = {"clock": replace(CLUB, presses_clock=True, forgets_clock=0.04), "no clock": CLUB}
+
+
+def resigned(game: Game) -> Game:
+    setup, moves = game
+    return setup, moves[:-2]  # before any mate
+
+
+def recorded(game: Game, habits: Habits, seed: int) -> list[GameRecord]:
+    played = analysed(*game, play_game(*game, habits, seed), habits, seed)
+    inputs = [start_of(game[0], habits), *played.events, Stop(played.end)]
+    return [record for record, _ in replay(inputs)]
+
+
+def place_among_endings(records: list[GameRecord], game: Game) -> int | None:
+    """Of the true ending: 0 if it is the one recorded, and None if it is not on offer."""
+    endings = side_lines.endings(records[0]) if len(records) == 1 else []
+    found = (is_exact(replace_plies(records[0], plies), game[1]) for plies in endings)
+    return next((place for place, is_true in enumerate(found) if is_true), None)
+
+
+def replace_plies(record: GameRecord, plies: side_lines.Plies) -> GameRecord:
+    return record.changed(plies=plies)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pgn", help="real games, in place of generated ones")
+    parser.add_argument("--games", type=int, default=50)
+    options, whim = parser.parse_args(), random.Random(1)
+    source = (
+        games_in(options.pgn) if options.pgn else iter(lambda: generated_game(Setup(), whim), 0)
+    )
+    games = [resigned(game) for game in islice(source, options.games)]
+    for name, habits in HANDS.items():
+        places = [place_among_endings(recorded(g, habits, n), g) for n, g in enumerate(games)]
+        offered = sum(bool(place) for place in places)
+        show(f"{name}: {places.count(0)} of {len(games)} exact, and {offered} more on offer")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,135 @@
+"""Going over a game on the board takes nothing from it."""
+
+import random
+
+import pytest
+from pytest import approx
+
+from benchmarks.analysis import HANDS, place_among_endings, recorded, resigned
+from benchmarks.reading import generated_game
+from boardctl.core import commands as do
+from boardctl.formats.pgn_writer import game_pgn
+from boardctl.formats.reports import game_report
+from boardctl.model.setup import Setup
+from tests.support import FOOLS_MATE, OPENING, Table
+
+GAME = f"{OPENING} Bg5 h6"
+
+
+def resigned_at(control):
+    table = Table(control)
+    table.play(GAME, press=control != "none", think=6)
+    table.wait(20)
+    return table
+
+
+def lines(table):
+    return [" ".join(ply.san for ply in line.plies) for line in table.view.game.side_lines]
+
+
+@pytest.mark.parametrize("control", ["none", "15+10"])
+def test_going_back_and_trying_a_line_leaves_the_game_whole(control):
+    table = resigned_at(control)
+    table.take_back(4)
+    table.play("O-O Bg4 h3")
+    table.pack_up()
+    assert (table.sans, lines(table), table.view.screen) == (GAME, ["O-O Bg4 h3"], "asking")
+    assert "(5. O-O Bg4 6. h3)" in " ".join(game_pgn(table.view.game, table.view.match).split())
+
+
+def test_moves_that_nobody_pressed_for_are_analysis_and_cost_no_time():
+    table = resigned_at("15+10")
+    black = table.times[1]
+    table.play("Bh4 g5 Bg3")
+    table.pack_up()
+    assert (table.sans, lines(table)) == (GAME, ["Bh4 g5 Bg3"])
+    assert table.view.game.final_clock.left("b", 0) == approx(black)
+
+
+def test_a_mate_that_is_found_in_analysis_is_no_result():
+    table = Table("15+10")
+    table.play("e4 e5 Bc4 Nc6 d3 d6 a3 a6", press=True, think=6)
+    table.wait(20)
+    table.play("Qh5 Nf6 Qxf7#", think=2)
+    assert (table.view.screen, table.results, len(table.view.game.plies)) == ("asking", ["*"], 8)
+
+
+def test_a_flag_that_falls_in_analysis_is_no_result():
+    table = resigned_at("2+0")
+    table.play("Bh4 g5 Bg3", think=2)
+    table.wait(100)
+    assert (table.results, table.sans) == (["*"], GAME)
+
+
+def test_a_power_cut_in_analysis_loses_no_move():
+    table = resigned_at("none")
+    table.take_back(4)
+    table.play("O-O Bg4")
+    table.power_cut(table.pack_up)
+    table.wait(2)
+    assert place_among_endings([table.view.game], (None, resigned_at("none").board.move_stack)) == 0
+
+
+def test_an_unclear_ending_is_settled_with_one_choice_that_can_be_changed():
+    table = resigned_at("none")
+    table.play("Bh4 g5 Bg3", think=1)
+    table.pack_up()
+    report = game_report(table.view.game, table.view.match)
+    assert report.doubtful == (report.plies,)
+    assert 12 in map(len, (report.moves, *report.other_endings))
+    table.menu_from_question("Where did it end?", "6...h6")
+    assert (table.sans, lines(table)) == (GAME, ["Bh4 g5 Bg3"])
+    assert game_report(table.view.game, table.view.match).doubtful == ()
+    table.wait(1)
+    table.menu_from_question("Last game", "Where did it end?", "8.Bg3")
+    assert (table.sans, lines(table)) == (f"{GAME} Bh4 g5 Bg3", [])
+
+
+def test_a_late_takeback_that_is_played_on_from_is_no_analysis():
+    table = resigned_at("none")
+    table.take_back(2)
+    table.play("O-O O-O Bg5 h6 Bh4 g5 Bg3 Bg4 h3 Bh5 a3 a6 b4 Ba7 Re1 Re8", think=7)
+    table.pack_up()
+    assert (len(table.view.game.plies), table.view.game.other_endings) == (26, ())
+
+
+@pytest.mark.parametrize(("hands", "least"), [("clock", 9), ("no clock", 8)])
+def test_simulated_analysts(hands, least):
+    whim = random.Random(7)
+    games = [resigned(generated_game(Setup(), whim)) for _ in range(10)]
+    records = [recorded(game, HANDS[hands], seed) for seed, game in enumerate(games)]
+    places = map(place_among_endings, records, games)
+    assert sum(place is not None for place in places) >= least
+    assert {record.result for found in records for record in found} == {"*"}
+
+
+def test_the_buttons_step_through_a_game_and_the_pieces_count_for_nothing():
+    table = Table("5+0")
+    table.play(FOOLS_MATE, press=True, think=3)
+    table.pack_up()
+    table.menu("Last game", "Analyse")
+    table.play("e4 e5")
+    seen = []
+    for end in "aabbb":
+        table.tap(end)
+        seen.append(table.view.analysis.plies)
+    assert seen == [3, 2, 3, 4, 0]
+    table.pack_up()
+    table.hold()
+    table.wait(2)
+    assert (table.view.screen, table.results, table.sans) == ("ready", ["0-1"], FOOLS_MATE)
+    assert len(table.replayed()) == 1
+
+
+@pytest.mark.parametrize("over", [False, True])
+def test_moves_can_be_rewritten_and_added(over):
+    table = Table("5+0")
+    table.play("e4 e5", press=True)
+    table.menu("Check the board")
+    table.play("Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 d6")
+    if over:
+        table.command(do.GiveWin(0))
+    table.command(do.Rewrite(3, tuple(move.uci() for move in table.board.move_stack[2:])))
+    assert table.view.fen == table.board.fen()
+    table.play("c3", press=True)
+    assert (len(table.view.game.plies), table.results) == ((14, ["1-0"]) if over else (15, []))
