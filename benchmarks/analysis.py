@@ -32,12 +32,8 @@ def recorded(game: Game, habits: Habits, seed: int) -> list[GameRecord]:
 def place_among_endings(records: list[GameRecord], game: Game) -> int | None:
     """Of the true ending: 0 if it is the one recorded, and None if it is not on offer."""
     endings = side_lines.endings(records[0]) if len(records) == 1 else []
-    found = (is_exact(replace_plies(records[0], plies), game[1]) for plies in endings)
+    found = (is_exact(records[0].changed(plies=plies), game[1]) for plies in endings)
     return next((place for place, is_true in enumerate(found) if is_true), None)
-
-
-def replace_plies(record: GameRecord, plies: side_lines.Plies) -> GameRecord:
-    return record.changed(plies=plies)
 
 
 def main() -> None:
@@ -52,7 +48,7 @@ def main() -> None:
     for name, habits in HANDS.items():
         places = [place_among_endings(recorded(g, habits, n), g) for n, g in enumerate(games)]
         offered = sum(bool(place) for place in places)
-        show(f"{name}: {places.count(0)} of {len(games)} exact, and {offered} more on offer")
+        show(name, f"{places.count(0)} of {len(games)} exact, and {offered} more on offer")
 
 
 if __name__ == "__main__":

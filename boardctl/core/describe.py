@@ -6,7 +6,7 @@ from boardctl.core.phases import Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import PieceToPlace, Screen, Snapshot
 from boardctl.model import rules
-from boardctl.model.events import START_SQUARES, End, Squares
+from boardctl.model.events import START_SQUARES, End, Squares, as_wired
 from boardctl.model.game import GameRecord, Ply
 from boardctl.model.match import Match
 from boardctl.model.moves import board_after
@@ -88,7 +88,7 @@ class Describer:
         trusted = ~tracked.faults.squares
         if isinstance(phase, Rebuilding):
             board, white_end = phase.game.sheet.board, phase.game.record.white_end
-            wanted = rebuilding.as_wired(board.occupied, white_end)
+            wanted = as_wired(board.occupied, white_end)
             fill = (wanted & ~closed | phase.misplaced) & trusted
             piece = rebuilding.next_piece(board, white_end, fill)
             return fill, closed & ~wanted & trusted, piece and PieceToPlace(*piece)

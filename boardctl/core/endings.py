@@ -73,6 +73,7 @@ class EndingJudge:
         self._stillness: Seconds = 0.0  # the longest since the last event
         self._gone_back = 0  # plies, with no move since
         self._moves = self._presses = 0
+        self._forgotten = 1.0  # the share of moves with no press, as of the latest press
         self._is_pressed = True
         self._pauses, self._sum_of_logs, self._sum_of_squares = 0, 0.0, 0.0  # before moves
 
@@ -90,6 +91,7 @@ class EndingJudge:
     def note_press(self) -> None:
         """One that follows a move."""
         self._presses += not self._is_pressed
+        self._forgotten = (self._moves - self._presses + 1) / (self._moves + 2)
         self._is_pressed = True
         self._add(PRESS)
 
@@ -159,8 +161,7 @@ class EndingJudge:
     def _for_no_press(self) -> float:
         if self._is_pressed:
             return 0.0
-        forgotten = (self._moves - self._presses + 1) / (self._moves + 2)
-        return min(MOST_FOR_NO_PRESS, max(0.0, -log(max(forgotten, 1e-3))))
+        return min(MOST_FOR_NO_PRESS, -log(self._forgotten))
 
     def _event(self, position: Position, score: float, in_play: _LogNormal) -> None:
         """`in_play` is the pause that would have come before it in a game."""

@@ -5,7 +5,7 @@ from boardctl.core.game import Game, clock_after
 from boardctl.core.handling import SQUARES_IN_A_MOVE
 from boardctl.core.phases import Rebuilding, Stopped
 from boardctl.core.referee import Referee
-from boardctl.model.events import START_SQUARES, Seconds
+from boardctl.model.events import START_SQUARES, Seconds, as_wired
 from boardctl.model.game import GameRecord
 from boardctl.tracking.view import Stage
 
@@ -60,7 +60,7 @@ def play_on(referee: Referee, record: GameRecord) -> None:
     referee.clear_the_board()
     game = _reopen(referee, referee.book.game(record.id))
     board, white_end = game.sheet.board, game.record.white_end
-    wrong = rebuilding.as_wired(board.occupied, white_end) ^ referee.closed
+    wrong = as_wired(board.occupied, white_end) ^ referee.closed
     if wrong.bit_count() <= SQUARES_IN_A_MOVE and referee.closed != START_SQUARES:
         referee.stand(game)
         referee.track_afresh(referee.tracked.faults)
@@ -81,7 +81,7 @@ def _reopen(referee: Referee, record: GameRecord) -> Game:
 
 def _is_being_played(referee: Referee, game: Game) -> bool:
     """Whether this game, and not a rebuild, accounts for where the pieces stand."""
-    occupied = rebuilding.as_wired(game.sheet.board.occupied, game.record.white_end)
+    occupied = as_wired(game.sheet.board.occupied, game.record.white_end)
     wrong = (occupied ^ referee.closed) & ~referee.tracked.faults.squares
     is_near = wrong.bit_count() <= 2 and not wrong & referee.closed
     return is_near or (game.was_pressed and referee.in_play is game)

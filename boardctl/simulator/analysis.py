@@ -64,7 +64,7 @@ class _Analysts:
                 self.talk(0.3, 1.5)
 
     def try_a_line(self) -> None:
-        board, line = self._board, []
+        board, line = self._board, list[chess.Move]()
         start = Setup(self._variant, fen=board.fen())
         while len(line) < self.whim.randint(1, _MOST_PLIES_IN_A_LINE) and not board.is_game_over():
             line.append(self.whim.choice(list(board.legal_moves)))

@@ -10,6 +10,7 @@ from benchmarks.reading import generated_game
 from boardctl.core import commands as do
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.formats.reports import game_report
+from boardctl.model import side_lines
 from boardctl.model.setup import Setup
 from tests.support import FOOLS_MATE, OPENING, Table
 
@@ -67,7 +68,8 @@ def test_a_power_cut_in_analysis_loses_no_move():
     table.play("O-O Bg4")
     table.power_cut(table.pack_up)
     table.wait(2)
-    assert place_among_endings([table.view.game], (None, resigned_at("none").board.move_stack)) == 0
+    endings = side_lines.endings(table.view.game)
+    assert GAME in (" ".join(ply.san for ply in plies) for plies in endings)
 
 
 def test_an_unclear_ending_is_settled_with_one_choice_that_can_be_changed():

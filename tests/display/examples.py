@@ -102,6 +102,19 @@ def scenes():
     table.menu("Last game", "Swap names")
     yield "ask-first", shot()
 
+    table.choose("No", "Analyse")
+    table.tap("a")
+    yield "analysis", shot()
+
+    table = Table("5+3")
+    table.lift("b1", 5)
+    yield "odds", shot()
+    table.pack_up()
+    table.play("e4 e5 d4 Bb4+", press=True)
+    table.lift("g1")
+    table.place("f3", 2)
+    yield "illegal-move", shot()
+
     table = Table()
     table.play("e4 e5 Qh5 Nc6 Bc4 Nf6")
     table.lift("h5", 6)

@@ -2,9 +2,8 @@
 
 import chess
 
-from boardctl.core.rebuilding import as_wired
 from boardctl.core.snapshot import AnalysisView
-from boardctl.model.events import End
+from boardctl.model.events import End, as_wired
 from boardctl.model.game import GameRecord
 
 BACK_BUTTON: End = "a"
