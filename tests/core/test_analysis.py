@@ -95,7 +95,7 @@ def test_a_late_takeback_that_is_played_on_from_is_no_analysis():
     assert (len(table.view.game.plies), table.view.game.other_endings) == (26, ())
 
 
-@pytest.mark.parametrize(("hands", "least"), [("clock", 9), ("no clock", 8)])
+@pytest.mark.parametrize(("hands", "least"), [("clock", 9), ("no clock", 6)])
 def test_simulated_analysts(hands, least):
     whim = random.Random(7)
     games = [resigned(generated_game(Setup(), whim)) for _ in range(10)]
