@@ -19,12 +19,13 @@ from boardctl.daemon.requests import BeginJob, Examine, FollowJob
 from boardctl.daemon.startup import running_board
 from boardctl.devices.diagnostics import system
 from boardctl.devices.diagnostics.scan_rate import check_scan_rate
-from boardctl.devices.diagnostics.switches import MIDDLE_SQUARES
+from boardctl.devices.diagnostics.switches import MIDDLE_SQUARES, Watch, judge
 from boardctl.devices.scan_process.protocol import Heartbeat
 from boardctl.model.events import START_SQUARES
 from boardctl.settings import Display, Settings, Wiring
 from boardctl.simulator.defects import Defects
 from boardctl.simulator.pins import SimulatedPins
+from boardctl.tracking.view import Faults
 from tests.support import Daemon, as_json, boardctl, eventually
 
 
@@ -253,3 +254,10 @@ def test_it_checks_the_stored_games(daemon):
     daemon.start().play("e4 e5")
     daemon.cli("result", "1-0")
     assert re.search(r"ok +games +1 checked", daemon.cli("doctor").stdout)
+
+
+def test_one_dead_switch_among_moved_pieces_is_no_broken_wire():
+    moved = chess.BB_E1 | chess.BB_E2 | chess.BB_E7
+    watch = Watch(START_SQUARES & ~chess.BB_FILE_E)
+    watch.assume_set_up(except_on=moved)
+    assert [f.text for f in judge([watch], Wiring(), Faults()) if f.fix] == ["Dead: e8"]

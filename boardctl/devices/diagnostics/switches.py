@@ -14,6 +14,7 @@ from boardctl.tracking.view import Faults
 
 MIDDLE_SQUARES: Squares = chess.BB_ALL ^ START_SQUARES
 CHATTER_CHANGES = 6  # more than a piece that is lifted and put back can cause
+BROKEN_FROM = 4  # squares of a line, all dead: as many as a file has at the start
 MISWIRED_FROM = 8  # squares wrong each way: too many to be bad switches
 
 _STUCK = "Take any piece away. If it stays closed, look for a solder bridge or replace the reed."
@@ -72,7 +73,7 @@ def judge(watches: Sequence[Watch], wiring: Wiring, remembered: Faults) -> list[
         ]
     broken = 0
     for name, pin, line in _lines(wiring):
-        if line & tried and not line & tried & ~dead:
+        if (line & tried).bit_count() >= BROKEN_FROM and not line & tried & ~dead:
             broken |= line
             findings.append(Finding("switches", f"Broken {name}", f"Check the wire to GPIO {pin}."))
     for kind, squares, fix in (
