@@ -17,7 +17,7 @@ END
 }
 
 # python3-lgpio is for backend = "lgpio"; PyPI has no build of it for Python 3.13.
-readonly PACKAGES=(python3-venv python3-lgpio i2c-tools polkitd)
+readonly PACKAGES=(python3-venv python3-lgpio i2c-tools polkitd fairy-stockfish)
 readonly ELF_64_BIT=2
 readonly PREFIX=/opt/boardctl
 readonly COMMAND=/usr/local/bin/boardctl
