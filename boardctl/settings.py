@@ -92,6 +92,12 @@ class Broadcast(Struct, frozen=True):
             raise ValueError("server must be https://HOST, or http://localhost:PORT")
 
 
+class EngineSettings(Struct, frozen=True):
+    program: Annotated[str, Meta(min_length=1)] = "fairy-stockfish"  # a name or a full path
+    hash_megabytes: Annotated[int, Meta(ge=1, le=4096)] = 4
+    idle_seconds: Annotated[int, Meta(ge=1, le=86400)] = 300
+
+
 class Settings(Struct, frozen=True):
     wiring: Wiring = Wiring()
     display: Display = Display()
@@ -99,6 +105,7 @@ class Settings(Struct, frozen=True):
     clock: ClockSettings = ClockSettings()
     web: Web = Web()
     broadcast: Broadcast = Broadcast()
+    engine: EngineSettings = EngineSettings()
 
     def pin_uses(self) -> list[tuple[str, int]]:
         """Each setting that takes a pin, with that pin."""
