@@ -17,14 +17,17 @@ SECTIONS = {
     "Run the board": {"run": "run demo"},
     "Talk to the running board": {
         "status": "status",
-        "next_game": "players match clock variant swap-colours keep-colours",
+        "next_game": "players match clock variant swap-colours keep-colours odds",
         "broadcast": "broadcast",
         "phones": "phones",
     },
     "Step into the game in play": {
         "in_play": "pause resume adjust-time take-back claim end adjourn play-on"
     },
-    "Give or correct a result": {"corrections": "result undo swap-names discard amend adopt-line"},
+    "Give a result, or go over a game": {
+        "corrections": "result undo swap-names discard amend adopt-line ending analyse",
+        "repair": "repair",
+    },
     "Read the records": {"records": "games game score export"},
     "Move to another Pi": {"backup": "backup restore"},
     "Check the hardware": {"doctor": "doctor calibrate"},

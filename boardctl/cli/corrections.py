@@ -98,3 +98,25 @@ def adopt_line(number: int, game: int | None, data: Path, as_json: bool) -> None
     `boardctl game ID` numbers the lines.
     """
     give(data, as_json, do.AdoptLine(number, game))
+
+
+@click.command()
+@click.argument("number", type=click.IntRange(0, 9))
+@game_option
+@data_option
+@json_option
+def ending(number: int, game: int | None, data: Path, as_json: bool) -> None:
+    """Say where play stopped and analysis began.
+
+    `boardctl game ID` numbers the endings; 0 is the one recorded.
+    """
+    give(data, as_json, do.ChooseEnding(number, game))
+
+
+@click.command()
+@game_option
+@data_option
+@json_option
+def analyse(game: int | None, data: Path, as_json: bool) -> None:
+    """Step through a game with the board's buttons."""
+    give(data, as_json, do.Analyse(game))

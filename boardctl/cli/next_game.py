@@ -105,3 +105,12 @@ def swap_colours(data: Path, as_json: bool) -> None:
 def keep_colours(off: bool, data: Path, as_json: bool) -> None:
     """Let the same player have White throughout this match."""
     give(data, as_json, do.KeepColours(not off))
+
+
+@click.command()
+@click.option("--no", is_flag=True, help="They are not: their switches are bad.")
+@data_option
+@json_option
+def odds(no: bool, data: Path, as_json: bool) -> None:
+    """Say that the empty start squares are odds."""
+    give(data, as_json, do.DeclareOdds(not no))

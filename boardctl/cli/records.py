@@ -108,7 +108,10 @@ def game(id: int, data: Path, as_json: bool) -> None:
         print_json(review)
         return
     click.echo(f"Game {id}: {review.white} - {review.black}. {review.outcome}. {review.terms}")
-    click.echo(" ".join(review.labels))
+    marks = dict.fromkeys(review.illegal, " (illegal)")
+    click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(review.labels, 1)))
+    if review.incomplete:
+        click.echo(f"Moves are missing; add the next with `boardctl repair MOVE --game {id}`.")
     offers = [
         (choice.label, f"boardctl amend {question.ply} {' '.join(choice.line)} --game {id}")
         for question in review.questions
@@ -116,6 +119,8 @@ def game(id: int, data: Path, as_json: bool) -> None:
     ]
     for number, line in enumerate(review.other_lines, 1):
         offers.append((line.label, f"boardctl adopt-line {number} --game {id}"))
+    for number, line in enumerate(review.endings):
+        offers.append((f"Play stopped at {line.label}", f"boardctl ending {number} --game {id}"))
     if offers:
         print_table([("To choose", "Run"), *offers])
 

@@ -52,4 +52,6 @@ def _lines(status: Status) -> Iterator[str]:
     for each in status.unfinished:
         yield f"Unfinished: game {each.id}, {each.white} - {each.black}"
     yield from status.warnings
+    if status.maybe_odds:
+        yield f"Empty: {' '.join(status.maybe_odds)}. Answer with `boardctl odds` or `odds --no`."
     yield f"Allowed now: {', '.join(action for action in status.actions if action in COMMANDS)}"

@@ -7,6 +7,7 @@ from boardctl.daemon.board import Board
 from boardctl.daemon.command_request import GiveCommand, PreviewCommand
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
+from boardctl.daemon.repairing import Repairer
 from boardctl.devices.diagnostics.finding import Finding
 from boardctl.devices.diagnostics.progress import Progress
 from boardctl.errors import InvalidInputError, RefusedError
@@ -62,6 +63,7 @@ def answer_requests(
     board.handlers.add(requests.Simulate, simulate)
     board.handlers.add(requests.TellTime, take_time)
     board.handlers.add(requests.SendBroadcast, send_broadcast)
+    board.handlers.add(requests.ProposeRepair, Repairer(board).propose)
     board.handlers.add(requests.Examine, examine)
     board.handlers.add(requests.BeginJob, begin_job)
     board.handlers.add(requests.FollowJob, follow_job)

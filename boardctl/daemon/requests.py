@@ -5,13 +5,13 @@ imports nothing heavy; that is why the core's commands are in command_request.py
 """
 
 import datetime
-from typing import Generic, TypeVar, get_args
+from typing import Annotated, Generic, TypeVar, get_args
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from boardctl.devices.diagnostics.finding import Finding
 from boardctl.devices.diagnostics.progress import Action, Job, Progress
-from boardctl.formats.answers import Done, PairingCode, PhoneList, Status
+from boardctl.formats.answers import Done, PairingCode, PhoneList, Repair, Status
 
 Answer = TypeVar("Answer")
 
@@ -45,6 +45,12 @@ class TellTime(Request[Done], frozen=True, tag="time"):
 
 class SendBroadcast(Request[Done], frozen=True, tag="send-broadcast"):
     pass
+
+
+class ProposeRepair(Request[Repair], frozen=True, tag="repair"):
+    moves: str  # as typed
+    ply: int | None = None
+    game: Annotated[int, Meta(ge=1, le=2**53)] | None = None
 
 
 class Examine(Request[list[Finding]], frozen=True, tag="examine"):

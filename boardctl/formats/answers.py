@@ -106,6 +106,8 @@ class OtherLine(Struct, frozen=True):
     label: str
     ply: int
     line: tuple[str, ...]
+    labels: tuple[str, ...]
+    positions: tuple[str, ...]  # after each of its moves
 
 
 class GameReview(GameReport, frozen=True):
@@ -115,7 +117,31 @@ class GameReview(GameReport, frozen=True):
     seconds: tuple[Seconds | None, ...]
     questions: tuple[Question, ...]
     other_lines: tuple[OtherLine, ...]
+    endings: tuple[OtherLine, ...]
     trace: bool
+
+
+class Doubt(Struct, frozen=True):
+    ply: int
+    alternatives: tuple[tuple[str, ...], ...]
+
+
+class RepairOffer(Struct, frozen=True):
+    source: str
+    summary: str
+    said: str | None
+    moves: OtherLine
+    doubts: tuple[Doubt, ...]
+    incomplete: bool
+
+
+class Repair(Struct, frozen=True):
+    game: int
+    offers: tuple[RepairOffer, ...]
+
+
+class StartPosition(Struct, frozen=True):
+    fen: str
 
 
 class GamePage(Struct, frozen=True):

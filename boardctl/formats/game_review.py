@@ -1,7 +1,9 @@
 """One game in full, so that the page can step through it without knowing the rules."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
+import chess
 from msgspec.structs import asdict
 
 from boardctl.formats.answers import Choice, GameReview, OtherLine, Question
@@ -10,17 +12,13 @@ from boardctl.formats.reports import game_report
 from boardctl.formats.words import position_number
 from boardctl.model import amend, side_lines
 from boardctl.model.events import Seconds
-from boardctl.model.game import GameRecord
+from boardctl.model.game import GameRecord, SideLine
 from boardctl.model.match import Match
-from boardctl.model.moves import moves_of
+from boardctl.model.moves import board_after
 
 
 def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameReview:
-    board = game.setup.board()
-    positions = [board.epd()]
-    for move in moves_of(game):
-        board.push(move)
-        positions.append(board.epd())
+    positions = [game.setup.board().epd(), *_positions(game, SideLine(1, game.plies))]
     doubts = [_question("doubt", amend.doubt_choices(game, n)) for n in amend.open_doubts(game)]
     settled = [
         _question("settled", amend.doubt_choices(game, n))
@@ -36,12 +34,36 @@ def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameRevie
         opening=opening_of(positions) if game.setup.variant == "standard" else None,
         seconds=_seconds(game),
         questions=(*doubts, *settled, *changeable),
-        other_lines=tuple(
-            OtherLine(side_lines.label(game, line), line.ply, tuple(ply.uci for ply in line.plies))
-            for line in game.side_lines
-        ),
+        other_lines=tuple(other_line(game, line) for line in game.side_lines),
+        endings=_endings(game),
         trace=has_trace,
     )
+
+
+def other_line(game: GameRecord, line: SideLine, label: str | None = None) -> OtherLine:
+    return OtherLine(
+        label=label or side_lines.label(game, line),
+        ply=line.ply,
+        line=tuple(ply.uci for ply in line.plies),
+        labels=tuple(game.move_number(n) + ply.san for n, ply in enumerate(line.plies, line.ply)),
+        positions=tuple(_positions(game, line)),
+    )
+
+
+def _positions(game: GameRecord, line: SideLine) -> Iterator[str]:
+    board = board_after(game, line.ply - 1)
+    for ply in line.plies:
+        board.push(chess.Move.from_uci(ply.uci))
+        yield board.epd()
+
+
+def _endings(game: GameRecord) -> tuple[OtherLine, ...]:
+    """The recorded one first, so that each has the number that chooses it."""
+    if not (game.over and game.other_endings):
+        return ()
+    lines = (SideLine(len(game.plies) + 1, ()), *game.other_endings)
+    labelled = zip(lines, side_lines.ending_labels(game), strict=True)
+    return tuple(other_line(game, line, label) for line, label in labelled)
 
 
 def _seconds(game: GameRecord) -> tuple[Seconds | None, ...]:

@@ -20,7 +20,7 @@ from boardctl.formats.pgn_writer import game_pgn
 from boardctl.formats.reports import start_fen
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
-from boardctl.services.live_pgn import shown_games
+from boardctl.services.live_pgn import main_line, shown_games
 from boardctl.storage.archive import Archive, Search
 
 MAX_GAMES = 100
@@ -111,7 +111,7 @@ class Round:
 
 def _for_lichess(game: GameRecord, match: Match, site: str) -> str:
     first, second = map(_acceptable_name, match.players)
-    pgn = game_pgn(game, replace(match, players=(first, second)))
+    pgn = game_pgn(main_line(game), replace(match, players=(first, second)))
     pgn = re.sub(r"^\[Site .*", f'[Site "{site}"]', pgn, flags=re.MULTILINE)
     return re.sub(r'^\[TimeControl "(\d+)(\+\d+)?"]\n', _in_minutes, pgn, flags=re.MULTILINE)
 

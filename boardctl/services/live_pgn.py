@@ -16,7 +16,11 @@ def settled_game(view: Snapshot) -> GameRecord | None:
     if game is None or game.over:
         return game
     doubts = tuple(doubt for doubt in game.doubts if doubt.last_ply <= view.settled)
-    return replace(game, plies=game.plies[: view.settled], doubts=doubts, side_lines=())
+    return main_line(replace(game, plies=game.plies[: view.settled], doubts=doubts))
+
+
+def main_line(game: GameRecord) -> GameRecord:
+    return replace(game, side_lines=(), other_endings=())
 
 
 def match_pgn(archive: Archive, view: Snapshot) -> str:

@@ -1,17 +1,26 @@
 """The present state, and commands."""
 
+from msgspec import Struct
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from boardctl.core.commands import UserCommand
 from boardctl.daemon.command_request import GiveCommand, PreviewCommand
-from boardctl.daemon.requests import GetStatus, SendBroadcast
+from boardctl.daemon.requests import GetStatus, ProposeRepair, SendBroadcast
+from boardctl.formats.answers import StartPosition
+from boardctl.formats.reports import start_fen
 from boardctl.formats.status import choices
+from boardctl.model.setup import Setup, Variant
 from boardctl.web.access import Role, route
 from boardctl.web.feed import Feed
-from boardctl.web.messages import answer, body_of
+from boardctl.web.messages import answer, body_of, query_of
 from boardctl.web.site import Site
+
+
+class _Position(Struct, forbid_unknown_fields=True):
+    fen: str
+    variant: Variant = "standard"
 
 
 def routes(site: Site) -> list[Route]:
@@ -33,6 +42,13 @@ def routes(site: Site) -> list[Route]:
         command = await body_of(request, UserCommand)
         return answer(await board.handlers.answer(PreviewCommand(command)))
 
+    async def repair(request: Request) -> Response:
+        return answer(await board.handlers.answer(await body_of(request, ProposeRepair)))
+
+    async def position(request: Request) -> Response:
+        query = query_of(request, _Position)
+        return answer(StartPosition(start_fen(Setup.from_fen(query.variant, query.fen))))
+
     async def send_broadcast(request: Request) -> Response:
         return answer(await board.handlers.answer(await body_of(request, SendBroadcast)))
 
@@ -42,5 +58,7 @@ def routes(site: Site) -> list[Route]:
         route(site, Role.SPECTATOR, "GET /api/choices", list_choices),
         route(site, Role.OWNER, "POST /api/command", command),
         route(site, Role.OWNER, "POST /api/preview", preview),
+        route(site, Role.OWNER, "POST /api/repair", repair),
+        route(site, Role.OWNER, "GET /api/position", position),
         route(site, Role.OWNER, "POST /api/broadcast/send", send_broadcast),
     ]

@@ -102,6 +102,7 @@ def test_the_result_and_clocks_stay_until_the_pieces_are_packed_up(served, visit
 def test_a_double_tap_gives_one_command(served, visit):
     served.serve().play("e4")
     page = visit(served.url)
+    page.on("dialog", lambda dialog: dialog.accept())
     for label, following, result in (
         ("Draw", "Undo result", "1/2-1/2"),
         ("Undo result", "Draw", "*"),

@@ -3,6 +3,8 @@
 import { h, setAttribute } from "./dom.js";
 import { pieceName } from "./words.js";
 
+const ARROWS = { ArrowUp: 8, ArrowDown: -8, ArrowLeft: -1, ArrowRight: 1 };
+
 export const SQUARES = [...Array(64).keys()];
 
 export const squareName = (square) => "abcdefgh"[square % 8] + ((square >> 3) + 1);
@@ -13,6 +15,15 @@ export function piecesOf(fen) {
   const letters = ranks.join("").replace(/\d/g, (empty) => ".".repeat(empty));
   return [...letters].map((letter) => (letter === "." ? null : letter));
 }
+
+/** The first field of a FEN. */
+export function placementOf(pieces) {
+  const ranks = pieces.map((piece) => piece ?? ".").join("");
+  const rows = ranks.match(/.{8}/g).reverse().join("/");
+  return rows.replace(/\.+/g, (empty) => empty.length);
+}
+
+export const USUAL_PLACEMENT = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 
 export const squaresOf = (uci) => (uci ? [uci.slice(0, 2), uci.slice(2, 4)] : []);
 
@@ -46,8 +57,24 @@ export function grid(tag) {
     });
   }
 
+  /** Makes the squares one stop for Tab, among which the arrow keys move. */
+  function rove(label) {
+    const stopAt = (square) => cells.forEach((cell, at) => (cell.tabIndex = at === square ? 0 : -1));
+    element.setAttribute("role", "group");
+    element.setAttribute("aria-label", label);
+    element.addEventListener("focusin", (event) => stopAt(cells.indexOf(event.target)));
+    element.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const from = cells.indexOf(event.target);
+      const to = from + ARROWS[event.key];
+      if (Math.abs((to % 8) - (from % 8)) <= 1) cells[to]?.focus();
+    });
+    stopAt(12);
+  }
+
   turn(false);
-  return { element, cells, turn, paint };
+  return { element, cells, turn, paint, rove };
 }
 
 /** A board to look at, which a screen reader hears as a list of the pieces. */

@@ -23,3 +23,5 @@ export const discard = (game) =>
 export const swapNames = (game) => askThenGive("Swap the names?", "swap-names", { game });
 
 export const playOn = (game) => askThenGive("Play on?", "play-on", { game });
+
+export const undo = ({ label }) => askThenGive(`${label}?`, "undo", {}, { always: true });

@@ -47,6 +47,16 @@ export const card = (title, ...children) => h("section.card", h("h2", title), ..
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 
+/** A text field that a phone's keyboard leaves as it is typed. */
+export const verbatim = (attributes) =>
+  h("input", {
+    autocomplete: "off",
+    autocapitalize: "off",
+    autocorrect: "off",
+    spellcheck: "false",
+    ...attributes,
+  });
+
 export const checkbox = (label, input) => h("label.check", input, label);
 
 export const download = (label, href) => h("a.button", { href, download: true }, label);

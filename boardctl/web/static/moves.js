@@ -1,21 +1,25 @@
 // The list of moves.
 
 import { button, fill, h, setAttribute, whenChanged } from "./dom.js";
-import { isBlacks } from "./words.js";
+import { isBlacks, withoutNumber } from "./words.js";
 
 /** With `onChoose`, each move is a button. */
 export function moveList(onChoose) {
   const element = h("ol.moves", { "aria-label": "Moves", tabindex: !onChoose && "0" });
   let items = [];
 
-  const draw = whenChanged((sans, labels, doubtful) => {
+  const draw = whenChanged((labels, doubtful, illegal, branch) => {
     fill(element);
-    items = sans.map((san, index) => {
-      const [ply, label] = [index + 1, labels[index]];
+    items = labels.map((label, index) => {
+      const [ply, san] = [index + 1, withoutNumber(label)];
       const item = onChoose
-        ? button(san, () => onChoose(ply), { "aria-label": label })
+        ? button(san, () => onChoose(ply), {
+            "aria-label": illegal.includes(ply) ? `${label}, illegal` : label,
+          })
         : h("span", san);
       item.classList.toggle("blacks", isBlacks(label));
+      item.classList.toggle("branch", ply >= branch);
+      if (illegal.includes(ply)) item.append(h("small.illegal", "illegal"));
       if (doubtful.includes(ply)) item.append(h("abbr", { title: "Doubtful" }, "?"));
       if (index === 0 || !isBlacks(label)) element.append(h("li", { value: parseInt(label) }));
       element.lastChild.append(item);
@@ -24,7 +28,7 @@ export function moveList(onChoose) {
   });
 
   function show(game, current) {
-    draw(game?.san ?? [], game?.labels ?? [], game?.doubtful ?? []);
+    draw(game?.labels ?? [], game?.doubtful ?? [], game?.illegal ?? [], game?.branch ?? Infinity);
     items.forEach((item, index) => {
       setAttribute(item, "aria-current", index + 1 === current && "step");
     });

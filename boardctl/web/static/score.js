@@ -1,6 +1,6 @@
 // The standing, where a tap on a name says who won.
 
-import { give, playOn } from "./commands.js";
+import { give, playOn, undo } from "./commands.js";
 import { button, card, fill, h, setText, whenChanged } from "./dom.js";
 import { counted, dotted, DRAW } from "./words.js";
 
@@ -28,7 +28,9 @@ export function scoreCard(canAct) {
     if (element.ariaDisabled) return;
     element.ariaDisabled = "true";
     try {
-      await (name === "play-on" ? playOn() : give(name, fields));
+      if (name === "play-on") await playOn();
+      else if (name === "undo") await undo(fields);
+      else await give(name, fields);
     } finally {
       setTimeout(() => (element.ariaDisabled = null), DOUBLE_TAP_MS);
     }
@@ -73,8 +75,8 @@ export function scoreCard(canAct) {
       game && !playing && ["Not finished", "adjourn", { game }],
       [`Claim ${status.claim}`, "claim"],
       ["Pause", "pause"],
-      status.clock && ["Resume", "resume"],
-      [status.undo?.label, "undo"],
+      ["Resume", "resume"],
+      [status.undo?.label, "undo", status.undo],
       status.ended && ["Play on", "play-on"],
     ];
     drawActions(offered.filter((offer) => offer && allows(offer[1])));

@@ -1,7 +1,16 @@
 // The line that says what is happening, and anything that needs attention.
 
-import { fill, h, setText, whenChanged } from "./dom.js";
+import { give } from "./commands.js";
+import { button, fill, h, setText, whenChanged } from "./dom.js";
 import { sendAgainButton } from "./views/broadcast.js";
+
+function toCheck(game) {
+  if (game.incomplete) return "Add the missing moves";
+  // A doubt about the end marks the last ply, and matters only once the game is over.
+  const isAboutEnd = (ply) => game.other_endings.length && ply === game.plies;
+  if (!game.doubtful.every(isAboutEnd)) return "Check a doubtful move";
+  return game.over && game.doubtful.length > 0 && "Check where play stopped";
+}
 
 export function situationCard(canAct) {
   const headline = h("p.headline", { role: "status" });
@@ -9,8 +18,16 @@ export function situationCard(canAct) {
   const warnings = h("div.warnings", { role: "status" });
   const resend = h("div.row", { hidden: true }, sendAgainButton());
 
-  const warn = whenChanged((lines, doubtful) => {
-    const check = doubtful && h("a", { href: `#/game/${doubtful}` }, "Check a doubtful move");
+  const oddsQuestion = h("p", { role: "status" });
+  const oddsAnswers = h(
+    "div.row",
+    button("Yes, it is odds", () => give("odds", { given: true })),
+    button("No, a bad switch", () => give("odds", { given: false })),
+  );
+  const odds = h("div.warnings", { hidden: true }, oddsQuestion, canAct && oddsAnswers);
+
+  const warn = whenChanged((lines, game, task) => {
+    const check = task && h("a", { href: `#/game/${game}` }, task);
     fill(
       warnings,
       [...lines, check].map((line) => line && h("p", line)),
@@ -21,9 +38,12 @@ export function situationCard(canAct) {
     const { game } = status;
     setText(headline, status.headline);
     setText(terms, status.terms);
-    warn(status.warnings, game?.doubtful.length > 0 && game.id);
+    warn(status.warnings, game?.id, game && toCheck(game));
+    const empty = status.maybe_odds.join(" and ");
+    odds.hidden = !empty;
+    setText(oddsQuestion, empty && `No piece is seen on ${empty}. Is that odds?`);
     resend.hidden = !(canAct && status.broadcast?.trouble);
   }
 
-  return { element: h("section.card.situation", headline, terms, warnings, resend), update };
+  return { element: h("section.card.situation", headline, terms, odds, warnings, resend), update };
 }

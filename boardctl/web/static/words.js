@@ -20,6 +20,8 @@ export const resultText = (result) => RESULTS[result];
 /** For a move's label, such as "14...Nxe5". */
 export const isBlacks = (label) => label.includes("...");
 
+export const withoutNumber = (label) => label.replace(/^\d+\.+/, "");
+
 /** As on the OLED: rounded down, with tenths when time is low. */
 export function clockText(left) {
   if (left < LOW_SECONDS) return (Math.floor(left * 10 + 1e-6) / 10).toFixed(1);

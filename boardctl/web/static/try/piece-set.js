@@ -1,10 +1,10 @@
 // Where the wooden pieces are. Only this page knows which is which; the switches never do.
 
-import { piecesOf, SQUARES } from "../board.js";
+import { piecesOf, SQUARES, USUAL_PLACEMENT } from "../board.js";
 import { sendPieces } from "./pins.js";
 
 const BOX = "KQQRRBBNNPPPPPPPPkqqrrbbnnpppppppp"; // with a spare queen each
-const USUAL = piecesOf("rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR");
+const USUAL = piecesOf(USUAL_PLACEMENT);
 const IN_THE_AIR_MS = 150;
 const SWEPT_MS = 400;
 const PASSING_MS = 25;

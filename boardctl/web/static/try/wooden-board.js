@@ -5,10 +5,9 @@ import { button, fill, h, setAttribute, setText, whenChanged } from "../dom.js";
 import { pieceName } from "../words.js";
 
 const DRAG_PIXELS = 6; // less is a click, which leaves the piece in the hand
-const ARROWS = { ArrowUp: 8, ArrowDown: -8, ArrowLeft: -1, ArrowRight: 1 };
 
 export function woodenBoard(set, isSliding, signal) {
-  const { element: board, cells, paint } = grid("button");
+  const { element: board, cells, paint, rove } = grid("button");
   const spares = h("div.spares");
   const setAside = button("Set aside", () => set.hand && set.setAside(), { class: "plain" });
   const tray = h("div.tray", { role: "group", "aria-label": "Beside the board" }, spares, setAside);
@@ -18,14 +17,7 @@ export function woodenBoard(set, isSliding, signal) {
   let grip = null; // while a pointer is down on the piece in the hand
   let hints = {};
 
-  board.setAttribute("role", "group");
-  board.setAttribute(
-    "aria-label",
-    "Board. Arrow keys move, Enter lifts and drops, Escape puts back",
-  );
-  const rove = (square) =>
-    cells.forEach((cell, each) => (cell.tabIndex = each === square ? 0 : -1));
-  rove(12);
+  rove("Board. Arrow keys move, Enter lifts and drops, Escape puts back");
 
   const drawSpares = whenChanged((pieces) => {
     const spare = (piece) =>
@@ -108,15 +100,9 @@ export function woodenBoard(set, isSliding, signal) {
   addEventListener("pointercancel", onUp, { signal });
   // A click with no detail comes from the keyboard or a screen reader.
   element.addEventListener("click", (event) => event.detail === 0 && touch(event.target, false));
-  board.addEventListener("focusin", (event) => rove(cells.indexOf(event.target)));
   element.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && set.hand) set.putBack();
     if (event.key === "Delete" && set.hand) set.setAside();
-    const from = cells.indexOf(event.target);
-    if (from < 0 || !(event.key in ARROWS)) return;
-    event.preventDefault();
-    const to = from + ARROWS[event.key];
-    if (Math.abs((to % 8) - (from % 8)) <= 1) cells[to]?.focus();
   });
   signal.addEventListener("abort", () => set.hand && set.putBack());
   set.onChange = draw;

@@ -1,4 +1,4 @@
-// Settles a stored game's doubts, and corrects its result.
+// Settles a stored game's doubts, offers its other lines, and corrects its result.
 
 import { askThenGive, discard, playOn, swapNames } from "../commands.js";
 import { button, card, h } from "../dom.js";
@@ -10,30 +10,45 @@ const ASKED = {
   promotion: "Promoted to:",
 };
 
-export function corrections(game, reload, goTo) {
-  async function correct(question, name, fields) {
-    await askThenGive(question, name, { game: game.id, ...fields }, { done: "Saved." });
-    await reload();
+const corrector = (game, reload) => async (question, name, fields) => {
+  await askThenGive(question, name, { game: game.id, ...fields }, { done: "Saved." });
+  await reload();
+};
+
+export function otherLinesCard(game, canAct, reload, showLine) {
+  const correct = corrector(game, reload);
+
+  function otherLine(line, index) {
+    const adopt = () => correct("Make this line the game?", "adopt-line", { line: index + 1 });
+    const show = () => showLine({ ...line, title: "Another line" }, line.ply);
+    return [
+      h("p.line", line.label),
+      h(
+        "div.row",
+        button("Step through", show),
+        canAct && game.over && button("Make it the game", adopt, { class: "plain" }),
+      ),
+    ];
   }
+
+  return game.other_lines.length > 0 && card("Other lines", game.other_lines.map(otherLine));
+}
+
+export function corrections(game, reload, showLine) {
+  const correct = corrector(game, reload);
 
   const leaveAfter = (act, hash) => async () => {
     if (await act(game.id)) location.hash = hash;
   };
 
-  function otherLine({ label, ply }, index) {
-    const adopt = () => correct("Make this line the game?", "adopt-line", { line: index + 1 });
-    const look = button("Show position", () => goTo(ply - 1), { class: "plain" });
-    return [h("p", label), h("div.row", game.over && button("Make it the game", adopt), look)];
-  }
-
   function question({ kind, ply, choices }) {
     const offer = ({ label, line }) => {
-      const recorded = line.every((move, index) => move === game.moves[ply - 1 + index]);
+      const recorded = line.every((move, index) => move === game.played[ply - 1 + index]);
       return button(label, () => correct(`Change the move to ${label}?`, "amend", { ply, line }), {
         "aria-pressed": `${recorded}`,
       });
     };
-    const look = button("Show position", () => goTo(ply - 1), { class: "plain" });
+    const look = button("Show position", () => showLine(null, ply - 1), { class: "plain" });
     return [h("p", ASKED[kind]), h("div.row", choices.map(offer), look)];
   }
 
@@ -55,7 +70,6 @@ export function corrections(game, reload, goTo) {
   ];
   return {
     moveCard: game.questions.length > 0 && card("Moves to check", game.questions.map(question)),
-    lineCard: game.other_lines.length > 0 && card("Other lines", game.other_lines.map(otherLine)),
     resultCard:
       game.over &&
       card("Correct the result", h("div.row", resultButtons), h("div.row.ruled", others)),

@@ -1,31 +1,33 @@
 // One stored game, to step through, download and correct.
 
-import { get } from "../api.js";
 import { diagram, squaresOf } from "../board.js";
+import { give } from "../commands.js";
 import { button, card, download, fill, h, isShortcut, setText } from "../dom.js";
+import { endingsCard } from "../endings.js";
 import { moveList } from "../moves.js";
 import { playerBar } from "../player.js";
+import { storedGame, withLine } from "../stored-game.js";
 import { timePlot } from "../time-plot.js";
 import { dotted, isBlacks, sentence } from "../words.js";
-import { corrections } from "./corrections.js";
-
-const SAVED_WITHIN_MS = 300; // a status can be ahead of the archive
-const MOST_TRIES = 10;
-
-const version = (game) => JSON.stringify([game.revision, game.moves, game.result, game.white]);
+import { corrections, otherLinesCard } from "./corrections.js";
+import { repairCard } from "./repair.js";
 
 function facts(game, owner) {
+  const analyse = () => give("analyse", { game: game.id }, "The board’s buttons now step through it.");
+  const illegal = game.illegal.map((ply) => game.labels[ply - 1]).join(", ");
   const match = h("a", { href: `#/archive?match=${game.match}` }, `Match ${game.match}`);
   const terms = dotted(`game ${game.round}`, game.date, game.terms);
   return [
     h("p.headline", game.outcome),
     game.opening && h("p", game.opening),
     h("p.summary", match, ` · ${terms}`),
+    illegal && h("p", `Illegal, and left to stand: ${illegal}`),
     game.incomplete && h("div.warnings", h("p", "The board lost track, so the moves stop short.")),
     h(
       "div.row",
       download("PGN", `/api/games.pgn?game=${game.id}`),
       owner && game.trace && download("Trace for a bug report", `/api/games/${game.id}/trace`),
+      owner && game.over && game.plies > 0 && button("Analyse on the board", analyse),
     ),
   ];
 }
@@ -37,61 +39,61 @@ export function gameView({ id, owner, signal }) {
   const plot = timePlot(goTo);
   const about = h("section.card.situation");
   const plotCard = card("Time used", plot.element);
-  const [asking, mending] = [h("div.column"), h("div.column")];
+  const [asking, lines, mending] = [0, 1, 2].map(() => h("div.column"));
   const spoken = h("p.unseen", { role: "status" });
-  let game, onTheBoard, timer;
+  const lineName = h("span");
+  const back = button("Back to the game", () => showLine(null, line.ply - 1));
+  const banner = h("div.row.banner", { hidden: true }, lineName, back);
+  const stored = storedGame(signal, draw, explain);
+  const reload = () => stored.load(id);
+  const repair = owner && repairCard(showLine, reload);
+  let game, line;
   let ply = Infinity;
 
   function goTo(wanted) {
     if (!game) return;
-    ply = Math.max(0, Math.min(wanted, game.plies));
-    board.show(game.positions[ply], { last: squaresOf(game.moves[ply - 1]) });
+    const shown = line ? withLine(game, line) : game;
+    ply = Math.max(0, Math.min(wanted, shown.plies));
+    board.show(shown.positions[ply], { last: squaresOf(shown.played[ply - 1]) });
     bars.forEach((bar, black) => {
-      const isOwn = (_, index) => index < ply && isBlacks(game.labels[index]) === Boolean(black);
-      const left = game.clocks.findLast(isOwn);
+      const isOwn = (_, index) => index < ply && isBlacks(shown.labels[index]) === Boolean(black);
+      const left = shown.clocks.findLast(isOwn);
       bar.show({ player: black ? game.black : game.white, left });
     });
-    moves.show(game, ply);
-    plot.mark(ply);
-    setText(spoken, ply ? game.labels[ply - 1] : "Start position");
+    moves.show(shown, ply);
+    plot.mark(line && ply >= line.ply ? 0 : ply);
+    banner.hidden = !line;
+    setText(lineName, line?.title ?? "");
+    setText(spoken, ply ? shown.labels[ply - 1] : "Start position");
+    if (repair && !line) repair.pointAt(ply);
   }
 
-  async function load(tries = 1) {
-    let loaded;
-    try {
-      loaded = await get(`/api/games/${encodeURIComponent(id)}`);
-    } catch (error) {
-      const back = h("a", { href: "#/archive" }, "Back to the archive");
-      fill(element, card("No game to show", h("p", sentence(error.message)), back));
-    }
-    const isBehind = onTheBoard && onTheBoard !== (loaded && version(loaded));
-    if (isBehind && tries < MOST_TRIES) loadSoon(tries + 1);
-    if (loaded) draw(loaded);
+  /** With null, the game's own moves. */
+  function showLine(other, wanted) {
+    line = other;
+    goTo(wanted);
+    board.element.scrollIntoView({ block: "nearest" });
   }
 
-  function loadSoon(tries) {
-    clearTimeout(timer);
-    if (!signal.aborted) timer = setTimeout(load, SAVED_WITHIN_MS, tries);
-  }
-
-  function update(status) {
-    const before = onTheBoard;
-    onTheBoard = String(status.game?.id) === id ? version(status.game) : null;
-    if (onTheBoard !== before) loadSoon();
+  function explain(error) {
+    const archive = h("a", { href: "#/archive" }, "Back to the archive");
+    fill(element, card("No game to show", h("p", sentence(error.message)), archive));
   }
 
   function draw(loaded) {
     const isShown = element.firstChild === layout;
     if (isShown && JSON.stringify(loaded) === JSON.stringify(game)) return;
     if (!isShown) fill(element, layout);
-    if (ply === game?.plies) ply = loaded.plies;
-    game = loaded;
+    if (line || ply === game?.plies) ply = loaded.plies;
+    [game, line] = [loaded, null];
     fill(about, facts(game, owner));
-    if (owner) {
-      const { moveCard, lineCard, resultCard } = corrections(game, load, goTo);
-      fill(asking, moveCard);
-      fill(mending, lineCard, resultCard);
-    }
+    const showEnding = (ending) => showLine(ending, Infinity);
+    const endings = game.endings.length > 0 && endingsCard(game, owner, showEnding, reload);
+    const { moveCard, resultCard } = owner && corrections(game, reload, showLine);
+    fill(asking, endings, moveCard);
+    fill(lines, otherLinesCard(game, owner, reload, showLine));
+    fill(mending, resultCard);
+    if (repair) repair.draw(game);
     plot.draw(game);
     plotCard.hidden = game.plies < 2;
     goTo(ply);
@@ -120,11 +122,11 @@ export function gameView({ id, owner, signal }) {
   const movesCard = card("Moves", h("div.corner", flip), moves.element, spoken);
   const layout = h(
     "div.beside.stepped",
-    h("div.sticky", stage, stepper),
-    h("div.column", about, asking, movesCard, plotCard, mending),
+    h("div.sticky", stage, stepper, banner),
+    h("div.column", about, asking, movesCard, lines, repair.element, plotCard, mending),
   );
   const element = h("div");
-  signal.addEventListener("abort", () => clearTimeout(timer));
-  load();
+  reload();
+  const update = ({ game: onBoard }) => stored.follow(String(onBoard?.id) === id ? onBoard : null);
   return { element, update };
 }

@@ -2,6 +2,7 @@
 
 import { diagram, squaresOf } from "../board.js";
 import { button, card, h } from "../dom.js";
+import { liveEndings } from "../endings.js";
 import { matchTable } from "../match-table.js";
 import { moveList } from "../moves.js";
 import { livePlayers } from "../player.js";
@@ -15,24 +16,29 @@ export function liveView({ owner, signal }) {
   const moves = moveList();
   const parts = [situationCard(owner), scoreCard(owner), unfinishedCard(owner), matchTable(signal)];
   const [situation, score, unfinished, table] = parts.map((part) => part.element);
+  const endings = liveEndings(owner, signal, () => update(latest), board.element);
+  let latest;
   const stage = h("div.stage", players.black, board.element, players.white);
   const flip = button("Flip board", () => board.turn(stage.classList.toggle("flipped")));
   const movesCard = card("Moves", h("div.corner", flip), moves.element);
 
   function update(status) {
-    const { ended } = status;
-    const game = status.playing || ended ? status.game : null;
-    const hints = ended ? { fill: [], clear: [] } : { fill: status.fill, clear: status.clear };
-    board.show(game ? status.fen : status.start_fen, {
-      last: squaresOf(game?.moves.at(-1)),
-      ...hints,
+    latest = status;
+    endings.update(status);
+    const ending = endings.shown();
+    const game = ending ?? (status.playing || status.ended ? status.game : null);
+    const isPast = ending || status.ended;
+    board.show(ending?.positions.at(-1) ?? (game ? status.fen : status.start_fen), {
+      last: squaresOf(game?.played.at(-1)),
+      fill: isPast ? [] : [...status.fill, ...status.maybe_odds],
+      clear: isPast ? [] : status.clear,
     });
     players.update(status);
     moves.show(game, game?.plies);
     for (const part of parts) part.update(status);
   }
 
-  const cards = h("div.column", situation, score, unfinished, movesCard, table);
+  const cards = h("div.column", situation, score, endings.element, unfinished, movesCard, table);
   const element = h("div.beside", stage, cards);
   return { element, update };
 }

@@ -2,7 +2,19 @@
 
 import { get } from "../api.js";
 import { askThenGive, discard, give, swapNames } from "../commands.js";
-import { button, card, checkbox, field, fill, form, h, setText, whenChanged } from "../dom.js";
+import {
+  button,
+  card,
+  checkbox,
+  field,
+  fill,
+  form,
+  h,
+  setText,
+  verbatim,
+  whenChanged,
+} from "../dom.js";
+import { positionEditor } from "../position-editor.js";
 import { broadcastCard } from "./broadcast.js";
 import { phonesCard } from "./phones.js";
 
@@ -67,7 +79,7 @@ function clockCard(choices) {
   const own = h("input", { required: true, maxlength: 120, placeholder: "5+3, 5 d3, 5+0 vs 2+0" });
   const options = {
     switch_on_move: "A move switches the clock, with no press",
-    sound: "Beep when time is low",
+    sound: "Beep for low time, an illegal move or an unseen piece",
   };
   const boxes = Object.keys(options).map((name) => {
     const onchange = (event) => give("options", { [name]: event.target.checked });
@@ -103,16 +115,20 @@ function clockCard(choices) {
 }
 
 function variantCard(choices) {
-  const select = h("select", { onchange: () => offerNumber() });
+  const select = h("select", { onchange: () => followFen() });
   const number = h("input", { type: "number", min: 0, max: 959, placeholder: "Drawn each game" });
   const numberField = field("Start position", number);
-  const fen = h("input", {
-    placeholder: "The usual start",
-    autocomplete: "off",
-    autocapitalize: "off",
-    spellcheck: "false",
-    oninput: () => offerNumber(),
+  const fen = verbatim({ placeholder: "The usual start", oninput: () => followFen() });
+  const editor = positionEditor((edited) => {
+    fen.value = edited;
+    offerNumber();
   });
+  const folded = h("details", h("summary", "Place the pieces on a board"), editor.element);
+
+  function followFen() {
+    offerNumber();
+    editor.show(fen.value, select.value);
+  }
 
   function offerNumber() {
     // Disabled too, or a hidden field's bad number would stop the form without a word.
@@ -132,12 +148,14 @@ function variantCard(choices) {
       select,
       named.map(([value, name]) => h("option", { value, selected: value === variant }, name)),
     );
-    offerNumber();
+    followFen();
   });
 
   const entry = form(
     submit,
     h("div.row", field("Rules", select), numberField),
+    folded,
+    editor.verdict,
     h("div.row", field("From a FEN", fen), h("button", "Set variant")),
   );
   const update = (status) => show(status.variant, status.chosen_position, status.chosen_fen);

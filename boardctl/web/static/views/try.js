@@ -18,6 +18,8 @@ const HINTS = [
   "A pawn on the last rank is read as a queen; drop the spare on it if you like. For another " +
     "piece, open the game in the archive and choose it there.",
   "To take a move back, put the pieces back. Captured ones wait under the board.",
+  "An illegal move is pointed out. Put it back, or play on and it stands.",
+  "To give odds, set pieces aside before the first move.",
   "Keys A and B are the buttons. Hold both for the menu.",
 ];
 

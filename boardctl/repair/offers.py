@@ -1,0 +1,101 @@
+"""The ways in which a game may go on from the moves that were typed."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec.structs import replace
+
+from boardctl.core.commands import Rewrite
+from boardctl.model import amend, side_lines
+from boardctl.model.game import DoubtRecord, GameRecord, Ply
+from boardctl.model.moves import board_after, move_on
+from boardctl.repair.following import followed
+from boardctl.repair.sittings import Sitting
+
+Source: TypeAlias = Literal["trace", "record", "typed"]
+
+
+class Offer(NamedTuple):
+    source: Source  # of the moves after those that were typed
+    command: Rewrite
+    game: GameRecord  # as it would be
+
+
+def offers(
+    game: GameRecord,
+    ply: int,
+    typed: Sequence[str],
+    sittings: Sequence[Sitting],
+    give_up: Callable[[], bool] = lambda: False,
+) -> list[Offer]:
+    """The likeliest first. The last has no move after those typed, unless another has none."""
+    start = replace(side_lines.rewritten(game, ply, typed), doubts=())
+    alone = Offer("typed", Rewrite(ply, tuple(typed), game.id), start)
+    kept = _from_the_record(game, alone)
+    read = None
+    if reading := followed(start, sittings, give_up):
+        later = reading.plies[len(start.plies) :]
+        read = _continued(game, alone, "trace", later, reading.doubts, reading.incomplete)
+    if game.incomplete and not (kept or read):
+        kept = _continued(game, alone, "typed", (), (), incomplete=True)
+    ranked = [kept, read] if kept and read and _is_as_good(kept, read) else [read, kept]
+    distinct: dict[object, Offer] = {}
+    for offer in filter(None, (*ranked, alone)):
+        distinct.setdefault((offer.command.line, offer.command.incomplete), offer)
+    return list(distinct.values())
+
+
+def _is_as_good(kept: Offer, read: Offer) -> bool:
+    """The record holds what the players have chosen since, which the switches cannot know."""
+    if read.command.incomplete:
+        return len(kept.game.plies) >= len(read.game.plies) or not kept.command.incomplete
+    is_as_long = len(kept.game.plies) == len(read.game.plies) and not kept.command.incomplete
+    return is_as_long and board_after(kept.game).occupied == board_after(read.game).occupied
+
+
+def _from_the_record(game: GameRecord, alone: Offer) -> Offer | None:
+    """The typed moves take the place of as many; or else some were missed, or some were extra."""
+    ply, typed = alone.command.ply, len(alone.command.line)
+    partial = None
+    for replaced in (*range(typed, -1, -2)[:4], typed + 2):
+        later, shift = game.plies[ply - 1 + replaced :], typed - replaced
+        doubts = [replace(doubt, ply=doubt.ply + shift) for doubt in game.doubts]
+        offer = _continued(game, alone, "record", later, doubts, game.incomplete)
+        added = len(offer.command.line) - typed
+        if added == len(later) and (later or not shift):
+            return offer if later else None
+        if added and not shift:
+            partial = offer
+    return partial
+
+
+def _continued(
+    game: GameRecord,
+    alone: Offer,
+    source: Source,
+    later: Sequence[Ply],
+    doubts: Sequence[DoubtRecord],
+    incomplete: bool,
+) -> Offer:
+    """With the later moves, for as long as `Rewrite` would take them."""
+    board, line = board_after(alone.game), list(alone.command.line)
+    recorded_illegal = {(index, ply.uci) for index, ply in enumerate(game.plies) if ply.illegal}
+    for index, ply in enumerate(later, len(alone.game.plies)):
+        move = move_on(board, ply.uci, illegal=(index, ply.uci) in recorded_illegal)
+        if move is None:
+            incomplete = True
+            break
+        board.push(move)
+        line.append(ply.uci)
+    after = side_lines.rewritten(game, alone.command.ply, line)
+    sound = {
+        doubt.ply: doubt
+        for doubt in doubts
+        if doubt.ply > len(alone.game.plies) and amend.is_sound(after, doubt)
+    }
+    if incomplete:
+        sound.setdefault(len(after.plies), DoubtRecord(len(after.plies)))
+    command = replace(
+        alone.command, line=tuple(line), doubts=tuple(sound.values()), incomplete=incomplete
+    )
+    return Offer(source, command, after)

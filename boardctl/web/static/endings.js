@@ -1,0 +1,77 @@
+// Where play stopped, when the players went on to analyse and the board cannot tell.
+
+import { askThenGive } from "./commands.js";
+import { button, card, fill, h } from "./dom.js";
+import { storedGame, withLine } from "./stored-game.js";
+
+const pliesOf = (ending) => ending.ply + ending.line.length;
+
+/** `show` puts an ending on the board. */
+export function endingsCard(game, canAct, show, reload) {
+  const isOpen = game.other_endings.length > 0;
+
+  async function choose(ending, number) {
+    // A choice numbers the endings anew, so a second tap would undo the first.
+    element.inert = true;
+    const fields = { ending: number, game: game.id };
+    try {
+      await askThenGive(`Did play stop at ${ending.label}?`, "ending", fields, { done: "Saved." });
+      await reload();
+    } finally {
+      element.inert = false;
+    }
+  }
+
+  function row([number, ending]) {
+    const title = `Ending at ${ending.label}`;
+    const pick = button(ending.label, () => choose(ending, number), {
+      "aria-pressed": `${number === 0 && !isOpen}`,
+    });
+    const look = button("Show", () => show({ ...ending, title }), {
+      class: "plain",
+      "aria-label": `Show ${ending.label}`,
+    });
+    return h("div.row.ending", canAct ? pick : h("span", ending.label), look);
+  }
+
+  const inOrder = [...game.endings.entries()].sort(
+    ([, one], [, other]) => pliesOf(one) - pliesOf(other) || one.label.localeCompare(other.label),
+  );
+  const assumed = game.endings[0].label;
+  const prompt = isOpen
+    ? `The rest may have been analysis. Which move was the last? For now it is ${assumed}.`
+    : "This was chosen, and can still be changed.";
+  const element = card("Where play stopped", h("p", prompt), inOrder.map(row));
+  return element;
+}
+
+/** The same for the last game, for as long as it is in doubt. */
+export function liveEndings(canAct, signal, redraw, board) {
+  const element = h("div.column");
+  let id, shown;
+
+  function draw(game) {
+    if (game.id !== id || !game.endings.length) return;
+    const show = (ending) => {
+      shown = withLine(game, ending);
+      redraw();
+      board.scrollIntoView({ block: "nearest" });
+    };
+    fill(element, endingsCard(game, canAct, show, () => stored.load(game.id)));
+  }
+
+  const stored = storedGame(signal, draw, () => {});
+
+  function update({ game, playing }) {
+    const isAsked = canAct && !playing && game?.over && game.other_endings.length > 0;
+    id = isAsked ? game.id : null;
+    if (isAsked) {
+      stored.follow(game);
+    } else {
+      shown = null;
+      fill(element);
+    }
+  }
+
+  return { element, update, shown: () => shown };
+}

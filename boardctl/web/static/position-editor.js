@@ -1,0 +1,126 @@
+// A board on which a start position is put together, kept in step with its FEN.
+
+import { get } from "./api.js";
+import { grid, piecesOf, placementOf, squareName, USUAL_PLACEMENT } from "./board.js";
+import { button, checkbox, field, h, setText } from "./dom.js";
+import { pieceName, sentence } from "./words.js";
+
+const USUAL = `${USUAL_PLACEMENT} w KQkq - 0 1`;
+const EMPTY = "8/8/8/8/8/8/8/8 w - - 0 1";
+const RIGHTS = { K: "White O-O", Q: "White O-O-O", k: "Black O-O", q: "Black O-O-O" };
+
+const isPlacement = (text) =>
+  /^[1-8kqrbnp/]+$/i.test(text) &&
+  /^(\w{8}\/){7}\w{8}$/.test(text.replace(/\d/g, (empty) => "_".repeat(empty)));
+
+/** `onEdit` gets the FEN, which is empty for the usual start. */
+export function positionEditor(onEdit) {
+  const { element: board, cells, paint, rove } = grid("button");
+  const verdict = h("p.refusal", { role: "status" });
+  const turn = h(
+    "select",
+    { onchange: edited },
+    h("option", { value: "w" }, "White"),
+    h("option", { value: "b" }, "Black"),
+  );
+  const boxes = Object.keys(RIGHTS).map((value) =>
+    h("input", { type: "checkbox", value, onchange: edited }),
+  );
+  const palette = [..."KQRBNPkqrbnp"].map((piece) =>
+    button("", () => choose(piece), { "data-piece": piece, "aria-label": pieceName(piece) }),
+  );
+  let pieces, counters, chosen, variant, latest;
+
+  function choose(piece) {
+    chosen = piece === chosen ? null : piece;
+    for (const each of palette) each.ariaPressed = `${each.dataset.piece === chosen}`;
+  }
+
+  function tap(square) {
+    const isRemoved = pieces[square] === chosen;
+    const isKing = chosen?.toLowerCase() === "k";
+    if (isKing) pieces = pieces.map((piece) => (piece === chosen ? null : piece));
+    pieces[square] = isRemoved ? null : chosen;
+    edited();
+  }
+
+  /** Whether the king and a rook stand where this right needs them. */
+  function mayCastle(right) {
+    const [king, rook, first] = right < "a" ? ["K", "R", 0] : ["k", "r", 56];
+    const rank = pieces.slice(first, first + 8);
+    const [file, isShort] = [rank.indexOf(king), right === king];
+    if (variant !== "chess960") return file === 4 && rank[isShort ? 7 : 0] === rook;
+    return file >= 0 && (isShort ? rank.slice(file) : rank.slice(0, file)).includes(rook);
+  }
+
+  function draw() {
+    paint(pieces, {});
+    cells.forEach((cell, square) => {
+      const piece = pieces[square];
+      cell.ariaLabel = `${squareName(square)}, ${piece ? pieceName(piece) : "empty"}`;
+    });
+    for (const box of boxes) {
+      box.disabled = !mayCastle(box.value);
+      box.checked &&= !box.disabled;
+    }
+  }
+
+  function edited() {
+    draw();
+    const rights = boxes.map((box) => (box.checked ? box.value : "")).join("") || "-";
+    replace([placementOf(pieces), turn.value, rights, "-", ...counters].join(" "));
+  }
+
+  function replace(fen) {
+    show(fen, variant);
+    onEdit(fen === USUAL && variant !== "chess960" ? "" : fen);
+  }
+
+  /** A FEN that is still being typed leaves the board as it was. */
+  function show(text, newVariant) {
+    variant = newVariant;
+    const fen = text.trim() || USUAL;
+    const [placement, side, rights = "-", , ...rest] = fen.split(/\s+/);
+    if (isPlacement(placement)) {
+      pieces = piecesOf(placement);
+      counters = rest.length ? rest : ["0", "1"];
+      turn.value = side === "b" ? "b" : "w";
+      for (const box of boxes) box.checked = rights.includes(box.value);
+    }
+    draw();
+    judge(fen);
+  }
+
+  async function judge(fen) {
+    const flaw = (error) => sentence(error.message);
+    const asked = (latest = get("/api/position", { fen, variant }).then(() => "", flaw));
+    const words = await asked;
+    if (asked === latest) setText(verdict, words);
+  }
+
+  cells.forEach((cell, square) => {
+    cell.type = "button";
+    cell.addEventListener("click", () => tap(square));
+  });
+  rove("Position. Arrow keys move, Enter places or removes a piece");
+  choose(null);
+  show("", "standard");
+
+  const element = h(
+    "div.column.editor",
+    h("p.summary", "Choose a piece and tap its squares. With none chosen, a tap removes."),
+    h("div.palette", { role: "group", "aria-label": "Piece to place" }, palette),
+    board,
+    h(
+      "div.row",
+      field("To move", turn),
+      button("Clear", () => replace(EMPTY)),
+      button("Usual start", () => replace(USUAL)),
+    ),
+    h(
+      "div.castling",
+      boxes.map((box) => checkbox(RIGHTS[box.value], box)),
+    ),
+  );
+  return { element, verdict, show };
+}

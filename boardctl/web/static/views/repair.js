@@ -1,0 +1,93 @@
+// Retypes a move, or adds missing ones, and offers the ways in which the game may go on.
+
+import { Refusal, request } from "../api.js";
+import { give } from "../commands.js";
+import { button, card, field, fill, form, h, setText, verbatim } from "../dom.js";
+import { sentence } from "../words.js";
+
+const LABELS_QUOTED = 8;
+
+export function repairCard(showLine, reload) {
+  const place = h("select", { onchange: () => forget() });
+  const typed = verbatim({ required: true, placeholder: "Nf3 or g1f3", oninput: () => forget() });
+  const check = h("button", "Check");
+  const refusal = h("p.refusal", { role: "status" });
+  const offers = h("div.column");
+  let game, latest;
+
+  function forget() {
+    latest = null;
+    fill(refusal);
+    fill(offers);
+  }
+
+  async function propose() {
+    forget();
+    const fields = { game: game.id, ply: Number(place.value), moves: typed.value };
+    const asked = (latest = request("POST", "/api/repair", fields));
+    check.disabled = true;
+    fill(offers, h("p.summary", { role: "status" }, "Working out what followed…"));
+    try {
+      const found = await asked;
+      if (asked === latest) fill(offers, found.offers.map(offerRow));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      forget();
+      setText(refusal, sentence(error.message));
+    } finally {
+      check.disabled = false;
+    }
+  }
+
+  function offerRow({ summary, said, moves, doubts, incomplete }, index) {
+    async function use() {
+      const fields = { game: game.id, ply: moves.ply, line: moves.line, doubts, incomplete };
+      forget();
+      await give("rewrite", fields, "Saved.");
+      typed.value = "";
+      await reload();
+    }
+    const show = () => showLine({ ...moves, title: "Not yet saved" }, moves.ply);
+    const quoted = moves.labels.slice(0, LABELS_QUOTED).join(" ");
+    return h(
+      "div.offer.ruled",
+      h("p", summary),
+      h("p.line.summary", moves.labels.length > LABELS_QUOTED ? `${quoted} …` : quoted),
+      said && h("p.summary", said),
+      h(
+        "div.row",
+        button("Use these moves", use, { class: index === 0 && "primary" }),
+        button("Step through", show, { class: "plain" }),
+      ),
+    );
+  }
+
+  /** A game in play may have gone on meanwhile, which spoils nothing that was typed. */
+  function draw(loaded) {
+    const wasAtEnd = game && Number(place.value) > game.plies;
+    const chosen = wasAtEnd ? loaded.plies + 1 : place.value;
+    if (loaded.over) forget();
+    game = loaded;
+    fill(
+      place,
+      game.labels.map((label, index) => h("option", { value: index + 1 }, `In place of ${label}`)),
+      h("option", { value: game.plies + 1 }, "After the last move"),
+    );
+    place.value = chosen;
+  }
+
+  /** Follows the move that is on the board, until something has been typed. */
+  function pointAt(ply) {
+    if (typed.value && place.value) return;
+    place.value = game.incomplete && ply === game.plies ? ply + 1 : Math.max(1, ply);
+  }
+
+  const entry = form(
+    propose,
+    h("div.row", field("Where", place)),
+    h("div.row", field("Moves that were played", typed), check),
+  );
+  const help = h("p.summary", "One move is often enough. Nothing changes until you choose.");
+  const element = card("Retype or add moves", entry, refusal, offers, help);
+  return { element, draw, pointAt };
+}
