@@ -70,14 +70,14 @@ def _move(board: chess.Board, word: str) -> chess.Move:
 
 
 def _spellings(word: str) -> list[str]:
-    """The likeliest first. Only a B can be a piece or a file."""
+    """The likeliest first. Only a B can be a piece or a file, and its case decides."""
     lower = word.lower().rstrip(".")
     castling = lower.replace("0", "o").replace("-", "")
     if castling in ("oo", "ooo"):
         return ["-".join(castling.upper())]
     piece = lower.capitalize()
-    if word[0] == "B" and not word.isupper():
-        return [piece, lower] if re.match(r"b(x?[ac])?\d", lower) and len(lower) != 3 else [piece]
+    if re.match(r"B[xX]?[a-hA-H]", word):
+        return [piece]
     return [lower.removeprefix("p"), piece]
 
 

@@ -19,7 +19,7 @@ from boardctl.repair.sittings import Sitting
 from boardctl.tracking.view import Faults
 
 MOST_MOMENTS = 4
-_NO_FLAG = "600+0"  # presses help to read the moves, but this clock must not run out
+_NO_FLAG = "600m"  # presses help to read the moves, but this clock must not run out
 _TO_SETTLE: Seconds = 1.0
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from boardctl.core.commands import Rewrite
 from boardctl.model import amend, side_lines
 from boardctl.model.game import DoubtRecord, GameRecord, Ply
-from boardctl.model.moves import board_after, move_on
+from boardctl.model.moves import board_after, line_at, move_on, shared_plies
 from boardctl.repair.following import followed
 from boardctl.repair.sittings import Sitting
 
@@ -32,15 +32,13 @@ def offers(
     start = replace(side_lines.rewritten(game, ply, typed), doubts=())
     alone = Offer("typed", Rewrite(ply, tuple(typed), game.id), start)
     kept = _from_the_record(game, alone)
-    read = None
-    if reading := followed(start, sittings, give_up):
-        later = reading.plies[len(start.plies) :]
-        read = _continued(game, alone, "trace", later, reading.doubts, reading.incomplete)
+    reading = followed(start, sittings, give_up)
+    read, *other_endings = _from_the_trace(game, alone, reading) if reading else [None]
     if game.incomplete and not (kept or read):
         kept = _continued(game, alone, "typed", (), (), incomplete=True)
     ranked = [kept, read] if kept and read and _is_as_good(kept, read) else [read, kept]
     distinct: dict[object, Offer] = {}
-    for offer in filter(None, (*ranked, alone)):
+    for offer in filter(None, (*ranked, *other_endings, alone)):
         distinct.setdefault((offer.command.line, offer.command.incomplete), offer)
     return list(distinct.values())
 
@@ -53,11 +51,24 @@ def _is_as_good(kept: Offer, read: Offer) -> bool:
     return is_as_long and board_after(kept.game).occupied == board_after(read.game).occupied
 
 
+def _from_the_trace(game: GameRecord, alone: Offer, reading: GameRecord) -> list[Offer]:
+    """As it was read, and then with each other place at which play may have stopped."""
+    typed_up_to, found = len(alone.game.plies), []
+    for plies in side_lines.endings(reading):
+        if shared_plies(plies, alone.game.plies) == typed_up_to:
+            incomplete = reading.incomplete and not found
+            later = plies[typed_up_to:]
+            found.append(_continued(game, alone, "trace", later, reading.doubts, incomplete))
+    return found
+
+
 def _from_the_record(game: GameRecord, alone: Offer) -> Offer | None:
     """The typed moves take the place of as many; or else some were missed, or some were extra."""
     ply, typed = alone.command.ply, len(alone.command.line)
-    partial = None
-    for replaced in (*range(typed, -1, -2)[:4], typed + 2):
+    counts, partial = list(range(typed, -1, -2)[:4]), None
+    if line_at(game, ply + typed + 1, 1) == alone.command.line[-1:]:
+        counts.append(typed + 2)
+    for replaced in counts:
         later, shift = game.plies[ply - 1 + replaced :], typed - replaced
         doubts = [replace(doubt, ply=doubt.ply + shift) for doubt in game.doubts]
         offer = _continued(game, alone, "record", later, doubts, game.incomplete)

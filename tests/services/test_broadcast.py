@@ -1,10 +1,13 @@
 import asyncio
 import queue
 import threading
+from io import StringIO
 
 import pytest
+from chess.pgn import read_game
 from msgspec.structs import replace
 
+from boardctl.model import side_lines
 from boardctl.model.setup import Setup
 from boardctl.services import lichess as client
 from boardctl.services.broadcast import Broadcaster, Pace
@@ -13,7 +16,7 @@ from boardctl.settings import Broadcast
 from tests.services.lichess import ROUND, TOKEN
 from tests.support import Table, eventually
 from tests.web.served import Served
-from tests.web.stored import record, store
+from tests.web.stored import analysed, record, store, with_an_illegal_move
 
 PLAYERS = [("Alice", "Ben")]
 
@@ -249,3 +252,13 @@ def test_simulated_games_are_not_sent_unasked(lichess, serve):
     assert "nothing is being broadcast" in daemon.cli("broadcast", "send").stderr
     assert (daemon.status["broadcast"], lichess.pushes) == (None, [])
     assert "--broadcast" in daemon.log
+
+
+def test_lichess_gets_the_legal_main_line_alone(lichess, send):
+    chosen = side_lines.with_ending_chosen(analysed(2, 1, round=2), 2)
+    assert send([analysed(1, 1), chosen, with_an_illegal_move(3, 1, round=3)]) is None
+    text = StringIO(lichess.pushes[-1])
+    for plies in (10, 7, 4):
+        game = read_game(text)
+        assert (game.errors, game.end().ply()) == ([], plies)
+        assert all(len(node.variations) <= 1 for node in game.mainline())

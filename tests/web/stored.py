@@ -2,8 +2,11 @@
 
 from contextlib import closing
 
+from msgspec.structs import replace
+
 from boardctl import paths
 from boardctl.core.state import Bookmarks, State
+from boardctl.model import side_lines
 from boardctl.model.game import DoubtRecord, GameRecord, Ply
 from boardctl.model.match import Match, Tally
 from boardctl.model.setup import Setup
@@ -22,7 +25,7 @@ def record(id, match, moves, result="1-0", round=1, white=0, **fields):
     return GameRecord(id, match, round, white, "a", time_control="3+0", **usual | fields)
 
 
-def store(data, games, players):
+def store(data, games, players, asking=False):
     """`players` has a pair of names for each match. The last match is the current one."""
     matches = []
     for id, names in enumerate(players, 1):
@@ -31,6 +34,8 @@ def store(data, games, players):
             tally = tally.counting(game, 1)
         matches.append(Match(id, names, tally, len(own)))
     marks = Bookmarks(next_game=len(games) + 1, next_match=len(matches) + 1)
+    if asking:
+        marks = replace(marks, last=games[-1].id, unanswered=(games[-1].id,))
     data.mkdir(exist_ok=True)
     with closing(Store(paths.database(data))) as database:
         database.save(State(bookmarks=marks, matches=(matches[-1],)), [*games, *matches], 99)
@@ -45,3 +50,15 @@ def store_a_few(data):
         record(4, 2, PROMOTING, "1/2-1/2", 3, date="2026-04-03"),
     ]
     store(data, games, [AWKWARD, ("Alice", "Ben")])
+
+
+def analysed(id, match, **fields):
+    """With two other endings: an earlier one, and one on another line."""
+    others = (record(id, match, f"e4 e5 Nf3 Nc6 Bc4 Bc5 {more}").plies for more in ("", "O-O"))
+    return side_lines.with_other_endings(record(id, match, OPENING, **fields), list(others))
+
+
+def with_an_illegal_move(id, match, **fields):
+    game = record(id, match, "e4 e5 d4 Bb4+", **fields)
+    rest = Ply("g1f3", "Ng1-f3", 15, illegal=True), Ply("b8c6", "Nc6", 18), Ply("c2c3", "c3", 21)
+    return game.changed(plies=game.plies + rest)

@@ -51,6 +51,7 @@ def test_the_next_game_is_set_up_with_the_colours_exchanged(served, visit):
     page.get_by_label("Slide pieces").check()
     play(page, "e2e4", "e4")
     button(page, "Draw").click()
+    page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Undo result").click()
     expect(page.locator(".headline")).to_have_text("Who won?")
     page.get_by_role("button", name="Alice, 0 wins").click()

@@ -119,3 +119,15 @@ def test_the_time_used_leaves_out_a_pause(served):
     game = client.get("/api/games/1").json
     assert abs(game["seconds"][1] - (1800 - game["clocks"][1])) < 0.1
     assert game["seconds"][1] < game["shown_at"][1] - game["shown_at"][0] - 1
+
+
+def test_undo_says_what_it_will_undo(served, visit):
+    served.serve().play("e4")
+    served.client.command("win", player=0)
+    page = visit(served.url)
+    for accept, result in ((False, "1-0"), (True, "*")):
+        asked = answering(page, accept)
+        button(page, "Undo result").click()
+        expect(page.get_by_role("group", name="Match")).to_be_enabled()
+        assert served.status["game"]["result"] == result
+        assert "Game 1 loses its result." in asked[0]

@@ -14,6 +14,8 @@ READING = (
 ).split()
 OWNERS = [
     ("POST", "/api/command"),
+    ("POST", "/api/repair"),
+    ("GET", "/api/position"),
     ("GET", "/api/games/1/trace"),
     ("GET", "/api/phones"),
     ("DELETE", "/api/phones/abcdef"),
