@@ -53,7 +53,8 @@ def _is_as_good(kept: Offer, read: Offer) -> bool:
 
 def _from_the_trace(game: GameRecord, alone: Offer, reading: GameRecord) -> list[Offer]:
     """As it was read, and then with each other place at which play may have stopped."""
-    typed_up_to, found = len(alone.game.plies), []
+    typed_up_to = len(alone.game.plies)
+    found: list[Offer] = []
     for plies in side_lines.endings(reading):
         if shared_plies(plies, alone.game.plies) == typed_up_to:
             incomplete = reading.incomplete and not found

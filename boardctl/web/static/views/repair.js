@@ -48,7 +48,7 @@ export function repairCard(showLine, reload) {
       await reload();
     }
     const show = () => showLine({ ...moves, title: "Not yet saved" }, moves.ply);
-    const quoted = moves.labels.slice(0, LABELS_QUOTED).join(" ");
+    const quoted = moves.label.split(" ", LABELS_QUOTED).join(" ");
     return h(
       "div.offer.ruled",
       h("p", summary),
