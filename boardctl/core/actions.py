@@ -7,12 +7,14 @@ from collections.abc import Callable
 from typing import get_args
 
 from boardctl.core import commands as do
-from boardctl.core.phases import FlagFallen, Paused, Rebuilding
+from boardctl.core.computer_moves import is_computers
+from boardctl.core.phases import ComputersTurn, FlagFallen, Paused, Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.model import rules
 from boardctl.model.game import GameRecord
 
 NO_GAME_YET = "no game has been played in this match yet"
+COMPUTERS_COLOUR = "the computer knows which colour it played"
 _NOT_IN_PLAY = "no game is in play"
 
 
@@ -100,7 +102,8 @@ def _claim(referee: Referee) -> str | None:
 
 
 def _take_back(referee: Referee) -> str | None:
-    if referee.in_play and not referee.in_play.plies:
+    game = referee.in_play
+    if game and game.plies <= is_computers(game.record, 0):
         return "there is no move to take back"
     return _being_read(referee)
 
@@ -112,10 +115,14 @@ def _has_a_clock(referee: Referee) -> str | None:
 
 
 def _pause(referee: Referee) -> str | None:
+    if isinstance(referee.phase, ComputersTurn):
+        return "no clock runs on the computer's turn"
     return _has_a_clock(referee) or ("it is paused" if isinstance(referee.phase, Paused) else None)
 
 
 def _resume(referee: Referee) -> str | None:
+    if isinstance(referee.phase, ComputersTurn):
+        return "no clock runs on the computer's turn"
     return _has_a_clock(referee) or (None if isinstance(referee.phase, Paused) else "it is running")
 
 
@@ -141,9 +148,36 @@ def _declare_odds(referee: Referee) -> str | None:
     return None if referee.tracked.maybe_odds else "no piece is missing from the start position"
 
 
+def _against_the_computer(referee: Referee) -> str | None:
+    if referee.in_play and not referee.in_play.record.computer:
+        return "that is for a game against the computer"
+    return _being_read(referee)
+
+
+def _on_the_players_turn(referee: Referee) -> str | None:
+    game = referee.in_play
+    if game and is_computers(game.record, game.plies):
+        return "wait until it is your move"
+    return _against_the_computer(referee)
+
+
+def _resign(referee: Referee) -> str | None:
+    return _against_the_computer(referee) or (
+        None if refusal_in_play(referee) else "no move has been made"
+    )
+
+
+def _swap_names(referee: Referee) -> str | None:
+    game = default_game(referee)
+    return COMPUTERS_COLOUR if game and game.computer else _has_a_game(referee)
+
+
 _RULES: dict[type[do.UserCommand], Callable[[Referee], str | None]] = {
     do.SwapColours: refusal_in_play,
-    do.SwapNames: _has_a_game,
+    do.AskForHint: _on_the_players_turn,
+    do.OfferDraw: lambda referee: _on_the_players_turn(referee) or _resign(referee),
+    do.Resign: _resign,
+    do.SwapNames: _swap_names,
     do.GiveWin: _has_a_game,
     do.GiveResult: _has_a_game,
     do.UndoResult: _undo,

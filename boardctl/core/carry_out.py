@@ -6,9 +6,11 @@ from typing import assert_never
 import chess
 from msgspec.structs import asdict
 
-from boardctl.core import actions, naming, resuming
+from boardctl.core import actions, choosing_opponent, naming, resuming
 from boardctl.core import commands as do
+from boardctl.core.computer_moves import is_computers
 from boardctl.core.game import Game
+from boardctl.core.opponent import Opponent
 from boardctl.core.phases import Paused, Playing
 from boardctl.core.referee import Referee
 from boardctl.errors import RefusedError
@@ -20,7 +22,7 @@ from boardctl.model.seats import new_names
 from boardctl.model.time_control import spelled
 
 
-def carry_out(referee: Referee, command: do.UserCommand) -> None:
+def carry_out(referee: Referee, opponent: Opponent, command: do.UserCommand) -> None:
     names_a_game = getattr(command, "game", None) is not None
     # A second pause or resume is not on offer, but does no harm.
     is_harmless = isinstance(command, do.Pause | do.Resume) and referee.in_play
@@ -33,7 +35,7 @@ def carry_out(referee: Referee, command: do.UserCommand) -> None:
         case do.NewMatch(players):
             names = new_names(*players) if players else book.match.players
             _make_way_for_another_match(referee)
-            book.start_match(names)
+            book.start_match(names, None if players else book.match.computer)
         case do.ResumeMatch(id):
             if id != book.match.id:
                 book.match_numbered(id)
@@ -52,6 +54,16 @@ def carry_out(referee: Referee, command: do.UserCommand) -> None:
         case do.SetOptions():
             given = {key: value for key, value in asdict(command).items() if value is not None}
             referee.next.set_options(**given)
+        case do.SetOpponent():
+            choosing_opponent.names_and_seat(book, command)
+            _make_way_for_another_match(referee)
+            choosing_opponent.choose_opponent(book, command)
+        case do.AskForHint():
+            opponent.ask_for("hint")
+        case do.OfferDraw():
+            opponent.ask_for("draw")
+        case do.Resign():
+            referee.decide(Ending(_in_play(referee).record.win_for(1), "players"))
         case do.SwapColours():
             referee.clear_the_board()
             referee.next.note_colours_chosen()
@@ -81,7 +93,7 @@ def carry_out(referee: Referee, command: do.UserCommand) -> None:
         case do.ClaimDraw():
             referee.decide(Ending(DRAW, _in_play(referee).sheet.draw_claim()))
         case do.TakeBack():
-            referee.take_back()
+            referee.take_back(_in_play(referee))
         case do.Amend():
             _amend(referee, meant_game(referee, command.game), command)
         case do.AdoptLine(number, id):
@@ -100,6 +112,7 @@ def carry_out(referee: Referee, command: do.UserCommand) -> None:
             referee.pause(referee.now)
         case do.Resume():
             referee.resume()
+            opponent.play_on_after_warning()
         case do.AdjustTime(player, seconds):
             game = _in_play(referee)
             game.adjust_time(game.record.end_of(player), seconds, referee.now)
@@ -199,6 +212,7 @@ def _discard(referee: Referee, record: GameRecord) -> None:
 
 
 def _swap_names(referee: Referee, record: GameRecord) -> None:
+    _refuse_if(record.computer is not None and actions.COMPUTERS_COLOUR)
     game = referee.game if _is_on_board(referee, record) else None
     if game:
         referee.next.note_colours_chosen()
@@ -217,10 +231,16 @@ def _amend(referee: Referee, record: GameRecord, command: do.Amend) -> None:
         return
     _refuse_if(actions.refusal(referee, do.TakeBack))
     game = _in_play(referee)
+    is_answered = record.computer and (
+        command.ply < game.plies or is_computers(record, game.plies - 1)
+    )
+    _refuse_if(bool(is_answered) and "the computer has answered that move; take it back instead")
     plies = amended.plies[command.ply - 1 :][: len(command.line)]
     is_legal = referee.correct(command.ply, tuple(chess.Move.from_uci(ply.uci) for ply in plies))
     _refuse_if(not is_legal and "that move does not fit the game on the board")
     game.sheet.change(settled_doubts=amended.settled_doubts)
+    if referee.in_play and command.ply + len(command.line) > game.plies:
+        referee.confirm_last_move(game)
 
 
 def _change_moves(
@@ -250,6 +270,7 @@ def _rewrite(referee: Referee, command: do.Rewrite) -> None:
         _change_moves(referee, record.id, change)
     else:
         _refuse_if(actions.refusal(referee, do.TakeBack))
+        _refuse_if(record.computer is not None and "against the computer, take moves back instead")
         referee.rewrite(_in_play(referee), change(record))
 
 

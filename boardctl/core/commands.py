@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
+from boardctl.model.computer import Colour, Level
 from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, GameRecord, Result
 from boardctl.model.match import Match, Tally
@@ -52,6 +53,29 @@ class SetOptions(_Command, frozen=True, tag="options"):
     sound: bool | None = None
     turned: bool | None = None
     mirrored: bool | None = None
+    show_moves: bool | None = None
+    warn_of_blunders: bool | None = None
+
+
+class SetOpponent(_Command, frozen=True, tag="opponent"):
+    """`colour` is the computer's. Left out, `player` is the match's first."""
+
+    kind: Literal["human", "computer"]
+    level: Level | None = None
+    colour: Colour = "black"
+    player: str | None = None
+
+
+class AskForHint(_Command, frozen=True, tag="hint"):
+    pass
+
+
+class OfferDraw(_Command, frozen=True, tag="offer-draw"):
+    """To the computer."""
+
+
+class Resign(_Command, frozen=True, tag="resign"):
+    """To the computer."""
 
 
 class SwapColours(_Command, frozen=True, tag="swap-colours"):
@@ -186,6 +210,27 @@ class ScannerLost(_Command, frozen=True, tag="scanner-lost"):
     as_of: Seconds
 
 
+class ComputerMove(_Command, frozen=True, tag="computer-move"):
+    """The engine's answers name the position, so that a late one is refused."""
+
+    game: Id
+    plies: int
+    move: str
+    blunder: bool = False  # the move that it answers
+
+
+class HintFound(_Command, frozen=True, tag="hint-found"):
+    game: Id
+    plies: int
+    move: str
+
+
+class DrawAnswered(_Command, frozen=True, tag="draw-answered"):
+    game: Id
+    plies: int
+    accepted: bool
+
+
 class Recall(_Command, frozen=True, tag="recall"):
     """Hands the core a stored match, and perhaps a game of it, for the command that follows."""
 
@@ -224,6 +269,10 @@ UserCommand: TypeAlias = (
     | SetClock
     | SetVariant
     | SetOptions
+    | SetOpponent
+    | AskForHint
+    | OfferDraw
+    | Resign
     | SwapColours
     | KeepColours
     | SwapNames
@@ -246,6 +295,15 @@ UserCommand: TypeAlias = (
     | Resume
     | AdjustTime
 )
+EngineAnswer: TypeAlias = ComputerMove | HintFound | DrawAnswered
 Command: TypeAlias = (
-    UserCommand | SetDate | DateGame | ScannerLost | Recall | Recount | Inspect | Show
+    UserCommand
+    | EngineAnswer
+    | SetDate
+    | DateGame
+    | ScannerLost
+    | Recall
+    | Recount
+    | Inspect
+    | Show
 )

@@ -27,8 +27,10 @@ def consequence(
             return later.strip() or None
         case do.NamePlayers():
             return _of_naming(command, view, in_play)
-        case do.NewMatch() | do.ResumeMatch() if in_play:
+        case do.NewMatch() | do.ResumeMatch() | do.SetOpponent() if in_play:
             return _game_stays(view)
+        case do.Resign():
+            return "The win goes to the computer."
         case do.KeepColours(keep):
             return "The same player has White in every game." if keep else "Colours alternate."
         case do.UndoResult() if view.undoable and not view.undoable.discarded:

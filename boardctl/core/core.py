@@ -16,6 +16,7 @@ from boardctl.core.consequences import consequence
 from boardctl.core.describe import Describer
 from boardctl.core.effects import Effect
 from boardctl.core.inputs import Tick, TimedCommand
+from boardctl.core.opponent import Opponent
 from boardctl.core.phases import FlagFallen
 from boardctl.core.referee import Referee
 from boardctl.core.resuming import Resumer
@@ -27,6 +28,7 @@ from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.navigation import Navigation
 from boardctl.errors import BoardctlError
 from boardctl.model.clock import LOW_TIME
+from boardctl.model.computer import ChosenMove
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds
 from boardctl.tracking.view import Advice
 
@@ -52,6 +54,7 @@ class _Outward(NamedTuple):
     has_flag_fallen: bool
     warned: frozenset[tuple[int | None, End]]
     advice: Advice | None
+    chosen: ChosenMove | None  # by the computer
 
 
 def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
@@ -59,6 +62,8 @@ def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
         yield "flag"
     if now.warned != before.warned:
         yield "low"
+    if now.chosen and now.chosen != before.chosen:
+        yield "move"
     was = before.advice.kind if before.advice else None
     if now.advice and now.advice.kind != was and now.advice.kind in ("illegal", "unseen"):
         yield now.advice.kind
@@ -69,8 +74,11 @@ class Core:
 
     def __init__(self, state: State, now: Seconds, menu: Menu | None) -> None:
         self._referee = Referee(state, now)
-        self._describer = Describer(self._referee, state.presets)
-        self._navigation = Navigation(self._referee, self._describer, menu, state.showing_result)
+        self._opponent = Opponent(self._referee)
+        self._describer = Describer(self._referee, self._opponent, state.presets)
+        self._navigation = Navigation(
+            self._referee, self._opponent, self._describer, menu, state.showing_result
+        )
         self._resumer = Resumer(self._referee)
         self._backlight = Backlight(now)
         self._warned: frozenset[tuple[int | None, End]] = frozenset()  # of low time, in this game
@@ -78,6 +86,7 @@ class Core:
         self._timer: tuple[Seconds, _Action] | None = None
         if state.closed is not None:
             self._referee.scan(state.closed)
+        self._opponent.review()
         self._navigation.follow_referee()
         self._plan()
 
@@ -187,6 +196,12 @@ class Core:
                 self._backlight.wake(self.now)
                 if on or navigation.overlay == "doctor":
                     navigation.show("doctor" if on else None, rewired=rewired)
+            case do.ComputerMove() | do.HintFound() | do.DrawAnswered():
+                self._backlight.wake(self.now)
+                try:
+                    self._opponent.take_answer(command)
+                except BoardctlError as error:
+                    return [fx.Refused(error)]
             case do.Show(screen):
                 navigation.show(screen)
             case _:
@@ -221,6 +236,7 @@ class Core:
 
     def _outward(self) -> _Outward:
         referee = self._referee
+        side = referee.game.record.computer if referee.game else None
         return _Outward(
             referee.book.records,
             self._navigation.overlay,
@@ -228,11 +244,13 @@ class Core:
             isinstance(referee.phase, FlagFallen),
             self._warned,
             referee.advice,
+            side.chosen if side else None,
         )
 
     def _effects(self) -> list[Effect]:
         """Of what has happened since the last call."""
         referee = self._referee
+        self._opponent.review()
         referee.save()
         self._navigation.follow_referee()
         self._plan()
@@ -261,6 +279,7 @@ class Core:
             (buttons.deadline, self._advance_buttons),
             (referee.tracker_deadline, referee.advance_tracker),
             (self._resumer.deadline, self._resumer.resume),
+            (self._opponent.deadline, self._opponent.accept_as_carried_out),
             (flag.judged_at(referee), self._judge_flag),
         ]
         if clock and clock.running:

@@ -1,7 +1,9 @@
 """Makes snapshots of what the referee holds."""
 
 from boardctl.core import actions, rebuilding
+from boardctl.core.describe_computer import computer_view
 from boardctl.core.game import clock_after
+from boardctl.core.opponent import Opponent
 from boardctl.core.phases import Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import PieceToPlace, Screen, Snapshot
@@ -14,8 +16,8 @@ from boardctl.model.setup import Setup
 
 
 class Describer:
-    def __init__(self, referee: Referee, presets: tuple[str, ...]) -> None:
-        self._referee = referee
+    def __init__(self, referee: Referee, opponent: Opponent, presets: tuple[str, ...]) -> None:
+        self._referee, self._opponent = referee, opponent
         self.presets = presets
         self._described: tuple[Setup, tuple[Ply, ...]] | None = None
         self._position: tuple[str, tuple[int, int] | None] = ("", None)
@@ -61,6 +63,8 @@ class Describer:
             stuck_buttons=referee.stuck_buttons,
             date=referee.next.date,
             actions=actions.allowed(referee),
+            computer=computer_view(referee, self._opponent),
+            engine_request=self._opponent.request(),
             advice=referee.advice,
             maybe_odds=0 if referee.game and referee.game.plies else tracked.maybe_odds,
             seen_from=self._seen_from(game),

@@ -9,7 +9,7 @@ from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 
-Tone: TypeAlias = Literal["low", "flag", "illegal", "unseen"]
+Tone: TypeAlias = Literal["low", "flag", "illegal", "unseen", "move"]
 
 
 @dataclass(frozen=True, slots=True)

@@ -66,7 +66,8 @@ class Position:
 
 
 class EndingJudge:
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, *, is_off: bool = False) -> None:
+        self._is_off = is_off  # as when the computer answers every move
         self._standing = position
         self._stood_on = True  # nothing has happened since, but time passing
         self._scores: list[tuple[float, Position]] = []
@@ -175,7 +176,7 @@ class EndingJudge:
             (old + MOVE_FAR_AHEAD * (len(position.plies) - len(each.plies) > FAR_AHEAD), each)
             for old, each in self._scores
         ]
-        if self._stood_on and len(standing.plies) >= SHORTEST_GAME:
+        if self._stood_on and not self._is_off and len(standing.plies) >= SHORTEST_GAME:
             fit = min(MOST_FOR_A_PAUSE, _AFTER_RESIGNING.log_density(pause) - expected)
             self._propose(standing, ANALYSED_AT_ALL + fit + score)
         if len(position.plies) > len(standing.plies) and not self.is_sure_of_analysis:

@@ -103,6 +103,7 @@ class Game:
         sheet.change(guessed=tracked.guessed, pressed=tracked.pressed)
         taken_back = tracked.takebacks > before.takebacks
         if taken_back:
+            self._count_takeback(tracked.taken_back_to)
             self._take_back_to(tracked.taken_back_to, now)
         sheet.settle(tracked.settled)
         sure = tracked.settled - (tracked.guessed and tracked.settled == self.plies)
@@ -127,6 +128,18 @@ class Game:
         self.history.note_settled(shared, None, taken_back=True)
         self._set_clock(clock_after(self.record, shared))
         self.write_moves(moves, now)
+
+    def note_confirmed(self) -> None:
+        if side := self.record.computer:
+            confirmed = self.plies, self.record.plies[-1].uci
+            self.sheet.change(computer=replace(side, confirmed=confirmed))
+
+    def _count_takeback(self, plies_left: int) -> None:
+        """Only of a move that the computer had answered."""
+        side = self.record.computer
+        if side and side.chosen and side.chosen.plies > plies_left:
+            side = replace(side, takebacks=side.takebacks + 1, chosen=None, confirmed=None)
+            self.sheet.change(computer=side)
 
     def note_move(self, *, is_play: bool) -> None:
         self.is_attended = True

@@ -13,7 +13,9 @@ class History:
     def __init__(self, sheet: Scoresheet) -> None:
         self._sheet = sheet
         record = sheet.record
-        self.judge = EndingJudge(Position(record.plies, record.doubts))
+        self.judge = EndingJudge(
+            Position(record.plies, record.doubts), is_off=bool(record.computer)
+        )
         if not record.over:
             self.judge.assume([Position(plies) for plies in side_lines.endings(record)[1:]])
 

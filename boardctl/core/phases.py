@@ -5,18 +5,24 @@ evidence may reopen it. So the phases fall into three groups:
 
     no game     Arranging
     in play     Playing, Paused, Rebuilding, FlagFallen
+                and on the computer's turn, Confirming, Thinking, AwaitingHand
     over        Left, Stopped, Proved
 
 A game leaves the board, and the phase is Arranging again, when the players or the flag decide it
 or when the pieces are set up anew. Any change that is not in `TRANSITIONS` is a bug, and raises.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+import chess
+
+from boardctl.core.commands import UserCommand
 from boardctl.core.game import Game
 from boardctl.model.clock import Clock
-from boardctl.model.events import Seconds, Squares
+from boardctl.model.events import End, Seconds, Squares
+
+LastMove: TypeAlias = tuple[int, str]  # its ply, and its UCI
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +66,46 @@ class FlagFallen:
 
 
 @dataclass(frozen=True, slots=True)
+class Answer:
+    label: str
+    command: UserCommand | None  # None asks for the other answers
+
+
+@dataclass(frozen=True, slots=True)
+class Confirming:
+    """The player is asked about their move, before the computer answers it."""
+
+    game: Game
+    after: LastMove
+    title: str
+    answers: tuple[Answer, ...]
+
+    def on_button(self, end: End) -> Answer:
+        if end == "a" or len(self.answers) == 1:
+            return self.answers[0]
+        return self.answers[1] if len(self.answers) == 2 else Answer("Other", None)
+
+    def with_other_answers(self) -> "Confirming":
+        return replace(self, answers=self.answers[1:] + self.answers[:1])
+
+
+@dataclass(frozen=True, slots=True)
+class Thinking:
+    game: Game
+    after: LastMove
+
+
+@dataclass(frozen=True, slots=True)
+class AwaitingHand:
+    """The player is to carry out the computer's move."""
+
+    game: Game
+    after: LastMove
+    move: chess.Move
+    since: Seconds
+
+
+@dataclass(frozen=True, slots=True)
 class Left:
     """The pieces are being packed up, or the kings show a result."""
 
@@ -81,12 +127,28 @@ class Proved:
     game: Game
 
 
-InPlay: TypeAlias = Playing | Paused | Rebuilding | FlagFallen
+ComputersTurn: TypeAlias = Confirming | Thinking | AwaitingHand
+InPlay: TypeAlias = Playing | Paused | Rebuilding | FlagFallen | ComputersTurn
 Over: TypeAlias = Left | Stopped | Proved
 Phase: TypeAlias = Arranging | InPlay | Over
 
 _LEAVES = "it is decided, dropped or set up anew"
 _WITH_NO_CLOCK = "the same, with no clock"
+
+_OUT_OF_PLAY: dict[type[Phase], str] = {
+    Left: "packing up, or the result kings",
+    Stopped: "End game, or Adjourn",
+    Proved: "an ending on moves that were seen",
+    Arranging: _LEAVES,
+}
+_TO_THE_COMPUTER: dict[type[Phase], str] = {
+    Confirming: "the player's move is a promotion, in doubt, or a blunder",
+    Thinking: "the player's move is certain",
+    AwaitingHand: "the computer has chosen",
+}
+_TO_THE_PLAYER: dict[type[Phase], str] = {
+    Playing: "the computer's move is made, or the player's is changed or confirmed",
+}
 
 TRANSITIONS: dict[type[Phase], dict[type[Phase], str]] = {
     Arranging: {
@@ -98,18 +160,14 @@ TRANSITIONS: dict[type[Phase], dict[type[Phase], str]] = {
     Playing: {
         Paused: "the menu, a command or a lost scanner",
         FlagFallen: "a player's time runs out",
-        Left: "packing up, or the result kings",
-        Stopped: "End game, or Adjourn",
-        Proved: "an ending on moves that were seen",
-        Arranging: _LEAVES,
+        **_TO_THE_COMPUTER,
+        **_OUT_OF_PLAY,
     },
     Paused: {
         Playing: "a player restarts the clock, or takes it away",
         Paused: "moves are taken back, or turn out to be from before the pause",
-        Left: "packing up, or the result kings",
-        Stopped: "End game, or Adjourn",
-        Proved: "an ending on moves that were seen",
-        Arranging: _LEAVES,
+        **_TO_THE_COMPUTER,
+        **_OUT_OF_PLAY,
     },
     Rebuilding: {
         Rebuilding: "a misplaced piece is lifted",
@@ -117,6 +175,9 @@ TRANSITIONS: dict[type[Phase], dict[type[Phase], str]] = {
         Playing: _WITH_NO_CLOCK,
         Arranging: _LEAVES,
     },
+    Confirming: {**_TO_THE_COMPUTER, **_TO_THE_PLAYER, **_OUT_OF_PLAY},
+    Thinking: {**_TO_THE_COMPUTER, **_TO_THE_PLAYER, **_OUT_OF_PLAY},
+    AwaitingHand: {**_TO_THE_PLAYER, **_OUT_OF_PLAY},
     FlagFallen: {
         Paused: "the scanner had stopped first",
         Stopped: "the flag proves nothing",

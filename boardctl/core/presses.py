@@ -87,7 +87,14 @@ def set_stuck(referee: Referee, ends: tuple[End, ...]) -> None:
     newly = set(ends) - set(referee.stuck_buttons)
     referee.note_stuck(ends)
     game = referee.in_play
-    if newly and game and game.plies and game.clock and game.clock.since is not None:
+    if (
+        newly
+        and game
+        and not game.record.computer
+        and game.plies
+        and game.clock
+        and game.clock.since is not None
+    ):
         mover, moved_at = OTHER_END[game.end_to_move], game.record.plies[-1].shown_at
         if mover in ends and moved_at > game.clock.since:
             game.press(mover, moved_at)
@@ -98,5 +105,5 @@ def _start_by_tap(referee: Referee, end: End) -> None:
     black_begins = referee.setup.plies_before % 2
     white_end = referee.tracked.white_end or (end if black_begins else OTHER_END[end])
     game = referee.new_game(white_end, tapped=True)
-    if game.clock and referee.is_set_up:
+    if (game.clock or referee.computer_moves_first) and referee.is_set_up:
         referee.start(game)

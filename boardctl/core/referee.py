@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import chess
 
-from boardctl.core import phases, rebuilding
+from boardctl.core import computer_moves, phases, rebuilding
 from boardctl.core.game import Game, clock_after
 from boardctl.core.handling import Handling
 from boardctl.core.next_game import NextGame
 from boardctl.core.phases import (
     Arranging,
+    AwaitingHand,
+    Confirming,
     FlagFallen,
     InPlay,
     Left,
@@ -20,6 +22,7 @@ from boardctl.core.phases import (
     Proved,
     Rebuilding,
     Stopped,
+    Thinking,
 )
 from boardctl.core.scorebook import Scorebook
 from boardctl.core.state import State
@@ -49,7 +52,8 @@ class Referee:
         if state.bookmarks.live is not None:
             self._restore(self.book.game(state.bookmarks.live), state.clock)
         self._tracker = Tracker(self.setup, now, self.closed, state.faults)
-        self.tracked: TrackedGame = self._tracker.game  # as last acted on
+        self.as_read: TrackedGame = self._tracker.game  # when it was last acted on
+        self.tracked = self.as_read  # the same, less any move that the computer did not choose
 
     @property
     def closed(self) -> Squares:
@@ -84,10 +88,18 @@ class Referee:
     @property
     def advice(self) -> Advice | None:
         """None in a pause or in analysis, when pieces may go anywhere."""
-        game = self.game
-        if game and (not isinstance(self.phase, Playing) or game.history.judge.is_sure_of_analysis):
+        game, phase = self.game, self.phase
+        if isinstance(phase, AwaitingHand):
+            return computer_moves.wrong_move(self.as_read, phase.game.sheet, phase.move)
+        if game and (not isinstance(phase, Playing) or game.history.judge.is_sure_of_analysis):
             return None
         return None if self.is_inspecting else self.tracked.advice
+
+    @property
+    def computer_moves_first(self) -> bool:
+        """In the next game."""
+        match = self.book.match
+        return bool(match.computer) and match.next_white != self.setup.plies_before % 2
 
     @property
     def is_reading(self) -> bool:
@@ -191,9 +203,18 @@ class Referee:
         elif id in self.book.records[0]:
             self.book.put(self.book.game(id).changed(date=date))
 
-    def take_back(self) -> None:
-        self._tracker.take_back(self.now)
-        self.follow()
+    def take_back(self, game: Game) -> None:
+        """Against the computer, as far as the player's last move."""
+        plies = game.plies - 1 - computer_moves.is_computers(game.record, game.plies - 1)
+        for _ in range(len(self.as_read.moves) - plies):
+            self._tracker.take_back(self.now)
+            self.follow()
+
+    def confirm_last_move(self, game: Game) -> None:
+        """The player has said which it was, so the computer need not ask."""
+        game.note_confirmed()
+        if isinstance(self.phase, Confirming):
+            self.enter(Playing(game))
 
     def correct(self, ply: int, line: tuple[chess.Move, ...]) -> bool:
         """False if the tracker can make no legal game of it."""
@@ -277,14 +298,16 @@ class Referee:
         self.follow(again=True)
 
     def follow(self, *, again: bool = False) -> None:
-        before, tracked = self.tracked, self._tracker.game
-        if tracked is before and not again:
+        before, read = self.tracked, self._tracker.game
+        if read is self.as_read and not again:
             return
-        self.tracked = tracked
-        if self.game is None and tracked.moves and tracked.white_end:
-            self._start_by_move(tracked.white_end)
+        if self.game is None and read.moves and read.white_end:
+            self._start_by_move(read.white_end)
+        tracked = self._take_reading()
         match self.phase:
             case Playing(game) | Paused(game) | Left(game):
+                self._follow_play(game, before)
+            case Confirming(game) | Thinking(game) | AwaitingHand(game):
                 self._follow_play(game, before)
             case Proved(game):
                 self._follow_ending(game, before)
@@ -301,6 +324,13 @@ class Referee:
             self.phase, FlagFallen | Rebuilding
         ):
             self.retire()
+
+    def _take_reading(self) -> TrackedGame:
+        game = self.game
+        self.as_read = self.tracked = self._tracker.game
+        if game and game.record.computer:
+            self.tracked = computer_moves.accepted(self.as_read, game.sheet)
+        return self.tracked
 
     def _follow_play(self, game: Game, before: TrackedGame) -> None:
         tracked, plies, was_left = self.tracked, game.plies, isinstance(self.phase, Left)
@@ -362,6 +392,7 @@ class Referee:
     def _run_clock_after(self, game: Game, plies_before: int) -> None:
         phase, mover = self.phase, OTHER_END[game.end_to_move]
         switches = self.next.options.switch_on_move or mover in self.stuck_buttons
+        switches = switches and not game.record.computer
         has_moved = game.plies > plies_before
         if isinstance(phase, Paused):
             is_older = has_moved and self.handling.changed_at <= phase.since  # than the pause
@@ -414,12 +445,12 @@ class Referee:
             )  # fmt: skip
         else:
             self._tracker = Tracker(self.setup, self.now, self.closed, faults)
-        self.tracked = self._tracker.game
+        self._take_reading()
         self.follow(again=True)
 
     def _track_next_game(self) -> None:
         self._tracker = self._tracker.next_game(self.setup, self.now)
-        self.tracked = self._tracker.game
+        self._take_reading()
 
     # Beginning and resuming.
 
@@ -444,11 +475,13 @@ class Referee:
             self.stand(game)
 
     def new_game(self, white_end: End, *, tapped: bool) -> Game:
-        record = self.next.record(self.book.marks.next_game, self.book.match, white_end)
+        record = self.next.record(
+            self.book.marks.next_game, self.book.match, white_end, self.book.last
+        )
         return Game(record, clock_after(record, 0), tapped=tapped)
 
     def _start_by_move(self, white_end: End) -> None:
-        game = self.new_game(white_end, tapped=False)
+        game = self.new_game(white_end, tapped=self.computer_moves_first)
         if self.handling.was_touched:
             self.start(game)
         else:  # it was begun while the daemon was down
@@ -477,7 +510,8 @@ class Referee:
     def close(self, game: Game, *, seen_only: bool = False) -> None:
         """Takes the tracker's last word on the game."""
         self._tracker.close(self.now, seen_only=seen_only)
-        before, self.tracked = self.tracked, self._tracker.game
+        before = self.tracked
+        self._take_reading()
         if isinstance(self.phase, Stopped):
             game.sheet.keep_moves_beside(self.tracked.moves, self.now)
             game.sheet.tidy_side_lines()

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 from boardctl.core.roster import Roster
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import NotFoundError
+from boardctl.model.computer import level_name
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-from boardctl.model.seats import Player
+from boardctl.model.seats import Computer, Human, Player
 
 RECENT_MATCHES = 8
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about
@@ -155,9 +156,13 @@ class Scorebook:
         self.change_match(match.id, keep_colours=keep, names_swapped=False, next_white=next_white)
 
     def name_players(self, id: int, names: tuple[str, str], *, same_people: bool) -> None:
+        """A computer keeps its seat for as long as it keeps its name."""
+        match = self._matches[id]
         seats = tuple(
-            self._roster.reseat(seat, name, same_person=same_people)
-            for seat, name in zip(self._matches[id].seats, names, strict=True)
+            seat
+            if isinstance(seat, Computer) and name == level_name(seat.level)
+            else self._roster.reseat(seat, name, same_person=same_people)
+            for seat, name in zip(match.seats, names, strict=True)
         )
         self._mark(next_player=self._roster.next_id)
         self.change_match(id, players=names, seats=seats)
@@ -166,15 +171,16 @@ class Scorebook:
         live = self.marks.live
         return bool(match.tally.games) or (live is not None and self._games[live].match == match.id)
 
-    def start_match(self, players: tuple[str, str]) -> None:
+    def start_match(self, players: tuple[str, str], computer: Computer | None = None) -> None:
         """A match with no game yet is reused, so that empty ones do not pile up."""
-        has_any = self.has_games(self.match) or any(g.match == self.match.id for g in self.games)
-        match = (
-            Match(self.marks.next_match)
-            if has_any
-            else Match(self.match.id, seats=self.match.seats)
+        old = self.match
+        is_kept = self.has_games(old) or any(game.match == old.id for game in self.games)
+        is_kept = is_kept or bool(computer) != bool(old.computer)  # to come back to
+        seats = (Human(), Human()) if is_kept else old.seats
+        match = Match(
+            self.marks.next_match if is_kept else old.id, seats=(seats[0], computer or seats[1])
         )
-        self._mark(next_match=self.marks.next_match + has_any)
+        self._mark(next_match=self.marks.next_match + is_kept)
         self._put_match(match)
         self.name_players(match.id, players, same_people=False)
         self.resume_match(match.id)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from boardctl.model import rules, side_lines
 from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, GameRecord, Ply, Reason, SideLine
-from boardctl.model.moves import board_after, play
+from boardctl.model.moves import board_after, move_on, play
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Doubt
 
@@ -51,6 +51,9 @@ class Scoresheet:
             san, illegal = play(self.board, move)
             plies.append(replace(ply, san=san, illegal=illegal))
         self._settled = min(self._settled, len(plies))
+        side = self.record.computer
+        if side and side.chosen and not plies and not move_on(self.board, side.chosen.uci):
+            self.change(computer=replace(side, chosen=None))
         self.change(setup=setup, plies=tuple(plies), doubts=())
 
     def change_ply(self, index: int, ply: Ply) -> None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from boardctl.core.commands import Overlay
+from boardctl.core.commands import Overlay, UserCommand
 from boardctl.core.state import Options
 from boardctl.model.clock import Clock
+from boardctl.model.computer import EngineRequest
 from boardctl.model.events import End, Squares
 from boardctl.model.game import GameRecord, Reason
 from boardctl.model.match import Match
@@ -40,6 +41,36 @@ class AnalysisView:
 
 
 @dataclass(frozen=True, slots=True)
+class MoveView:
+    uci: str
+    piece: str  # "Knight"
+    squares: str  # "g1-f3"
+    notes: tuple[str, ...]  # "takes pawn"
+    clear: Squares  # as wired
+    fill: Squares
+
+    def __str__(self) -> str:
+        return ", ".join((f"{self.piece} {self.squares}", *self.notes))
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionView:
+    title: str
+    on_buttons: tuple[str, str]  # a and b
+    answers: tuple[tuple[str, UserCommand], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ComputerView:
+    thinking: bool
+    carry_out: MoveView | None
+    hint: MoveView | None
+    question: QuestionView | None
+    declined_draw: bool
+    reachable: Squares  # for a learner's lifted piece
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     screen: Screen
     options: Options
@@ -66,6 +97,8 @@ class Snapshot:
     actions: tuple[str, ...] = ()  # the `do` of each command that is allowed now
     menu: MenuView | None = None
     light: Light = "on"
+    computer: ComputerView | None = None  # while a game against it is in play
+    engine_request: EngineRequest | None = None
     advice: Advice | None = None
     maybe_odds: Squares = 0  # empty start squares, which may be odds or bad switches
     analysis: AnalysisView | None = None

@@ -152,7 +152,7 @@ class CoreRunner:
     def _recall_for(self, command: do.Command) -> list[do.Recall]:
         game_id: int | None = getattr(command, "game", None)
         match_id = command.match if isinstance(command, do.ResumeMatch) else None
-        if game_id is None and match_id is None:
+        if (game_id is None and match_id is None) or isinstance(command, do.EngineAnswer):
             return []
         state = self._traced.core.state()
         newer = [*self._saver.unwritten(), *state.games]

@@ -17,6 +17,7 @@ PATTERNS: "dict[Tone, Pattern]" = {
     "low": (0.06, 0.08, 0.06),
     "illegal": (0.25,),
     "unseen": (0.03,),
+    "move": (0.08,),
     "flag": (0.4, 0.15, 0.4, 0.15, 0.4),
 }
 

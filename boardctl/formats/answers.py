@@ -217,6 +217,7 @@ class Status(Struct, frozen=True):
     clear: tuple[str, ...]
     place: str | None
     advice: str | None
+    carry_out: str | None
     maybe_odds: tuple[str, ...]
     faults: FaultsReport
     stuck_buttons: tuple[End, ...]

@@ -19,6 +19,7 @@ class Pairing:
 @dataclass(frozen=True, slots=True)
 class Notices:
     disk: str | None = None  # a few words, while something is wrong with it
+    engine: str | None = None  # what keeps the computer from answering
     scanner: str | None = None
     head_to_head: Tally | None = None  # all matches of the current players
     pairing: Pairing | None = None

@@ -45,6 +45,10 @@ def _tags(game: GameRecord, match: Match) -> dict[str, str]:
         tags["TimeControl"] = "?"
         tags |= {f"White{name}": value for name, value in for_white.items()}
         tags |= {f"Black{name}": value for name, value in for_black.items()}
+    if side := game.computer:
+        tags[f"{'White' if side.is_white else 'Black'}Type"] = "program"
+        counts = {"ComputerLevel": side.level, "Hints": side.hints, "Takebacks": side.takebacks}
+        tags |= {name: str(count) for name, count in counts.items() if count}
     on_time = game.reason in ("time", "time, no mating material")
     ended = "time forfeit" if on_time else "normal"
     return tags | {"Termination": "unterminated" if game.result == "*" else ended}

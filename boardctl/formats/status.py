@@ -69,6 +69,7 @@ def status_report(
         *(f"{name.capitalize()}: {trouble}" for name, trouble in (troubles or {}).items()),
     ]
     overall = notices.head_to_head if view.match.id == view.next_match.id else None
+    carry_out = view.computer.carry_out if view.computer else None
     return Status(
         screen=view.screen,
         playing=view.playing,
@@ -109,6 +110,7 @@ def status_report(
         place=view.place.name if view.place else None,
         advice=view.advice.text if view.advice else None,
         maybe_odds=tuple(square_names(view.maybe_odds, view.seen_from)),
+        carry_out=carry_out.uci if carry_out else None,
         faults=faults,
         stuck_buttons=view.stuck_buttons,
         disk=notices.disk,

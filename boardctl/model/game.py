@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from boardctl.model.clock import Clock
+from boardctl.model.computer import ComputerSide
 from boardctl.model.events import OTHER_END, End, Seconds
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
@@ -87,6 +88,7 @@ class GameRecord(Struct, frozen=True):
     final_clock: Clock | None = None  # as it stood when play stopped
     other_endings: tuple[SideLine, ...] = ()  # where else it may have stopped, likeliest first
     ending_chosen: bool = False
+    computer: ComputerSide | None = None
     # For the tracker, after a restart.
     guessed: bool = False  # the last move was not seen to land
     pressed: int = 0  # the last ply for which the clock was pressed

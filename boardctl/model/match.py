@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from boardctl.model.game import DRAW, GameRecord
-from boardctl.model.seats import UNNAMED, Human, Seat, SeatIndex
+from boardctl.model.seats import UNNAMED, Computer, Human, Seat, SeatIndex
 
 
 class Tally(Struct, frozen=True):
@@ -39,6 +39,15 @@ class Match(Struct, frozen=True):
     seats: tuple[Seat, Seat] = (Human(), Human())
     keep_colours: bool = False
     names_swapped: bool = False  # the sign that its players may want to keep their colours
+
+    @property
+    def computer(self) -> Computer | None:
+        """It always has the second seat."""
+        return self.seats[1] if isinstance(self.seats[1], Computer) else None
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        return self.players[:1] if self.computer else self.players
 
     def names(self, game: GameRecord) -> tuple[str, str]:
         """White's name, then Black's."""

@@ -17,7 +17,7 @@ from boardctl.formats.pgn_writer import game_pgn
 from boardctl.formats.status import status_report
 from boardctl.model.events import Press, Release
 from boardctl.model.match import Tally
-from boardctl.model.moves import check
+from boardctl.model.moves import board_after, check
 from tests.support import FOOLS_MATE, Table
 
 COMMANDS = [
@@ -29,10 +29,29 @@ COMMANDS = [
     *(do.NamePlayers("Zoë", "Ben"), do.SetOptions(switch_on_move=True), do.Amend(1, ("e2e3",))),
     *(do.Adjourn(), do.KeepColours(), do.AdoptLine(1), do.SetClock("1+2", now=True)),
     *(do.SetClock("none", now=True), do.NamePlayers("Ben", "Alice"), do.PlayOn(1)),
+    *(do.SetOpponent("computer", 0, "alternate"), do.SetOpponent("human"), do.Resign()),
+    *(do.AskForHint(), do.OfferDraw(), do.Analyse(), do.DeclareOdds(), do.ChooseEnding(1)),
+    *(do.Rewrite(2, ("e7e6",)), do.Rewrite(1, ("g1f3", "g8f6", "f3g1"))),
 ]
 
 
+def answer_for_the_engine(table, whim):
+    request = table.view.engine_request
+    if request and request.kind != "prepare":
+        move = whim.choice(list(board_after(table.view.game).legal_moves))
+        place, either = (request.game, len(request.moves)), whim.random() < 0.3
+        answers = {
+            "move": do.ComputerMove(*place, move.uci(), blunder=either),
+            "hint": do.HintFound(*place, move.uci()),
+            "draw": do.DrawAnswered(*place, accepted=either),
+        }
+        table.command(answers[request.kind])
+        if request.kind == "move" and table.board.is_legal(move) and whim.random() < 0.7:
+            table.play(table.board.san(move))
+
+
 def meddle(table, whim):
+    answer_for_the_engine(table, whim)
     roll = whim.random()
     moves = [move for move in table.board.legal_moves if not table.board.is_castling(move)]
     if roll < 0.35 and moves:

@@ -11,6 +11,7 @@ from boardctl.devices.display.screens import render
 from boardctl.formats.notices import Notices, Pairing
 from boardctl.model.match import Tally
 from boardctl.simulator.defects import Defects
+from tests.core.alone import Alone
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, Table
 
 REFERENCES = Path(__file__).parent / "screens"
@@ -114,6 +115,20 @@ def scenes():
     table.lift("g1")
     table.place("f3", 2)
     yield "illegal-move", shot()
+
+    table = Alone("5+3")
+    table.play_both("e4 e5 Nf3 Nf6 Bc4 Bc5 d3")
+    yield "computer-thinks", shot()
+    table.computer_chooses("O-O")
+    yield "computer-castles", shot()
+    table.play("Nc6")
+    yield "wrong-move", shot()
+    table = Alone()
+    table.play_both("a3 h5 a4 h4 a5 h3 a6 hxg2 axb7")
+    table.computer_chooses("gxh1=N")
+    yield "computer-promotes", shot()
+    table.play("gxh1=N bxa8=Q", think=3)
+    yield "promoted-to", shot()
 
     table = Table()
     table.play("e4 e5 Qh5 Nc6 Bc4 Nf6")

@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from boardctl.core import commands as do
+from boardctl.core.computer_moves import is_computers
 from boardctl.core.consequences import consequence
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.ui import menu_pages as pages
 from boardctl.core.ui.menu_items import Item, Listing, Menu, Page, confirm, fixed
+from boardctl.core.ui.opponent_pages import opponent_page
 from boardctl.errors import BoardctlError
 from boardctl.model import amend, side_lines
 from boardctl.model.game import GameRecord
@@ -22,7 +24,7 @@ from boardctl.model.time_control import in_words
 def first_page(view: Snapshot) -> Listing:
     game = view.game
     items = list(_during(view, game) if view.playing and game else _between(view))
-    items += [pages.TIME_CONTROL, pages.VARIANT, pages.PLAYERS]
+    items += [pages.TIME_CONTROL, pages.VARIANT, pages.PLAYERS, Item("Opponent", opponent_page)]
     items += [] if view.playing else [pages.MATCH]
     items += [pages.OPTIONS, pages.PAIR, pages.DOCTOR, pages.POWER_OFF]
     return Listing("Paused" if view.playing and view.clock else "Menu", items)
@@ -31,8 +33,13 @@ def first_page(view: Snapshot) -> Listing:
 def _during(view: Snapshot, game: GameRecord) -> Iterator[Item]:
     yield Item("Resume", do.Resume()) if "resume" in view.actions else Item("Back", None)
     yield pages.TABLE
-    last_move = game.move_label(len(game.plies)) if game.plies else ""
+    yield from _odds(view)
+    ply = len(game.plies) - is_computers(game, len(game.plies) - 1)
+    last_move = game.move_label(ply) if ply > 0 else ""
     offers = {
+        "hint": Item("Hint", do.AskForHint()),
+        "resign": Item("Resign", do.Resign()),
+        "offer-draw": Item("Offer a draw", do.OfferDraw()),
         "end": Item("End game", do.EndGame()),
         "claim": Item("Claim a draw", do.ClaimDraw()),
         "take-back": Item(f"Take back {last_move}", do.TakeBack()),
@@ -40,7 +47,7 @@ def _during(view: Snapshot, game: GameRecord) -> Iterator[Item]:
         "adjourn": Item("Adjourn", do.Adjourn()),
     }
     yield from (item for action, item in offers.items() if action in view.actions)
-    yield from _corrections(game)
+    yield from [_discard(game)] if game.computer else _corrections(game)
 
 
 def _between(view: Snapshot) -> Iterator[Item]:
@@ -48,9 +55,7 @@ def _between(view: Snapshot) -> Iterator[Item]:
     if view.question:
         yield Item("Not finished", _not_finished(view.question))
     yield pages.TABLE
-    if "odds" in view.actions:
-        yield Item("Empty squares are odds", do.DeclareOdds())
-        yield Item("They are bad switches", do.DeclareOdds(given=False))
+    yield from _odds(view)
     if view.game and "ending" in view.actions and view.game.ending_in_doubt:
         yield _endings(view.game)
     if "undo" in view.actions and view.undoable:
@@ -65,6 +70,12 @@ def _between(view: Snapshot) -> Iterator[Item]:
     if view.unfinished:
         items = [Item(_described(*each), do.PlayOn(each[0].id)) for each in view.unfinished]
         yield Item("Unfinished games", fixed("Play on", items))
+
+
+def _odds(view: Snapshot) -> Iterator[Item]:
+    if "odds" in view.actions:
+        yield Item("Empty squares are odds", do.DeclareOdds())
+        yield Item("They are bad switches", do.DeclareOdds(given=False))
 
 
 def _not_finished(game: GameRecord) -> Page:
@@ -111,7 +122,8 @@ def _corrections(game: GameRecord) -> Iterator[Item]:
     if plies := amend.settled_doubts(game):
         page = pages.which_move_page("Which was played?", plies, amend.doubt_choices)
         yield Item("Reopen a doubt", page)
-    yield Item("Swap names", do.SwapNames(game.id))
+    if not game.computer:
+        yield Item("Swap names", do.SwapNames(game.id))
     yield _discard(game)
 
 

@@ -123,7 +123,7 @@ def players_page(view: Snapshot) -> Listing:
 
 def _choose_name(chosen: tuple[str, ...], view: Snapshot) -> Listing:
     matches = (view.next_match, *view.earlier_matches)
-    known = dict.fromkeys(name for match in matches for name in match.players)
+    known = dict.fromkeys(name for match in matches for name in match.people)
     names = [name for name in known if name not in (*UNNAMED, *chosen)]
     items = [Item(name, _named(chosen, name)) for name in names]
     items += [Item("New name", partial(_spell, chosen, ""))]

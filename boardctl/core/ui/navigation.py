@@ -18,6 +18,7 @@ from boardctl.core import presses
 from boardctl.core.carry_out import carry_out, meant_game
 from boardctl.core.describe import Describer
 from boardctl.core.game import Game, Times
+from boardctl.core.opponent import Opponent
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.core.ui.analysis import Analysis
@@ -47,9 +48,15 @@ class Navigation:
     """With no `menu`, taps in the menu do nothing: a trace says what they chose."""
 
     def __init__(
-        self, referee: Referee, describer: Describer, menu: Menu | None, showing_result: bool
+        self,
+        referee: Referee,
+        opponent: Opponent,
+        describer: Describer,
+        menu: Menu | None,
+        showing_result: bool,
     ) -> None:
         self._referee, self._describer, self._menu = referee, describer, menu
+        self._opponent = opponent
         self.buttons = Buttons()
         self.overlay: do.Overlay | None = None
         self.showing_result = showing_result
@@ -108,7 +115,7 @@ class Navigation:
             self.show(None)
         if self._open_menu:
             self._open_menu.refresh()
-        carry_out(self._referee, command)
+        carry_out(self._referee, self._opponent, command)
         if isinstance(command, do.Analyse):
             self._analysis = Analysis(meant_game(self._referee, command.game))
             self.show("analysis")
@@ -140,7 +147,14 @@ class Navigation:
     def gesture(self, gesture: Gesture) -> list[do.Command]:
         """Gives what was chosen in the menu, which is not yet carried out."""
         screen, menu = self.screen, self._open_menu
+        game = self._referee.in_play
+        is_computers_game = game is not None and game.record.computer is not None
         match gesture.kind, screen:
+            case "down", "playing" if is_computers_game:
+                self._before_press = None  # it waits for the release, in case this is a hold
+            case "tap", "playing" if is_computers_game:
+                command = self._opponent.press(gesture.end)
+                return [command] if command and self._menu else []
             case "down", "setup" | "ready" | "playing" | "result":
                 self._press_clock(gesture.end)
             case "down", "asking":
@@ -240,5 +254,5 @@ class Navigation:
         result = question.win_for(view.seats[winner_at == "b"]) if winner_at else DRAW
         has_clock = referee.next.options.time_control != NO_CLOCK
         self._questions_wait = referee.is_set_up and has_clock
-        carry_out(referee, do.GiveResult(result, question.id))
+        carry_out(referee, self._opponent, do.GiveResult(result, question.id))
         self.buttons.ignore(until=referee.now + (DOUBLE_TAP if self._questions_wait else REFLEX))

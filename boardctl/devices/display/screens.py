@@ -10,6 +10,7 @@ from PIL import Image
 from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.core.ui.analysis import BACK_BUTTON
 from boardctl.core.ui.open_menu import STEP_BUTTON
+from boardctl.devices.display import computer_screens
 from boardctl.devices.display.canvas import LARGE, NORMAL, SMALL, WIDTH, Canvas, shortened
 from boardctl.formats.notices import Notices
 from boardctl.formats.reports import square_names
@@ -50,6 +51,7 @@ class _Scene:
         return (
             (self.notices.scanner and "Cannot read the board")
             or self.notices.disk
+            or (self.view.computer and self.notices.engine and "No engine: see the page")
             or (f"Button stuck: {self.view.name_at(stuck[0])}" if stuck else None)
         )
 
@@ -78,6 +80,8 @@ def next_change(view: Snapshot, now: Seconds) -> Seconds | None:
 def _distinct(view: Snapshot, end: End, characters: int) -> str:
     """A name cut to fit, in a way that still tells the two players apart."""
     name, other = view.name_at(end), view.name_at(OTHER_END[end])
+    if view.match.computer and view.seats[end == "b"]:
+        return name.removeprefix("Computer ").capitalize()
     first, *rest = name.split()
     for form in (name, f"{first} {rest[-1][0]}." if rest else name):
         if len(form) <= characters and (form == name or not other.startswith(form[:-1])):
@@ -196,6 +200,8 @@ def _playing(scene: _Scene) -> None:
     if view.place:
         _place(scene, view.place.name, view.place.square)
         return
+    if view.computer and not view.advice and computer_screens.draw(canvas, view, scene.left):
+        return
     if view.advice or ((view.fill or view.clear) and not game.incomplete):
         _put_right(scene)
         return
@@ -237,6 +243,10 @@ def _remark(scene: _Scene) -> str:
     view = scene.view
     game, clock = view.game, view.clock
     assert game
+    if view.computer and view.computer.thinking:
+        return "thinking"
+    if view.computer and view.computer.declined_draw:
+        return "no draw"
     if clock and not clock.running:
         return "Paused: tap" if clock.left(clock.turn, scene.now) else "Flag"
     remarks = []

@@ -1,0 +1,49 @@
+"""The menu's pages for playing the computer."""
+
+from functools import partial
+
+from boardctl.core import commands as do
+from boardctl.core.snapshot import Snapshot
+from boardctl.core.ui.menu_items import Item, Listing, fixed
+from boardctl.model.computer import ADAPTIVE, TOP_LEVEL, Colour
+from boardctl.model.seats import UNNAMED
+
+_YOUR_COLOURS: dict[str, Colour] = {"White": "black", "Black": "white", "Each in turn": "alternate"}
+
+
+def opponent_page(view: Snapshot) -> Listing:
+    items = [Item("Computer", _who_plays), Item("A person", do.SetOpponent("human"))]
+    if view.next_match.computer:
+        items.append(Item("Help for learners", _learning))
+    return Listing("Opponent", items)
+
+
+def _who_plays(view: Snapshot) -> Listing:
+    matches = (view.next_match, *view.earlier_matches)
+    names = dict.fromkeys(name for match in matches for name in match.people if name not in UNNAMED)
+    if len(names) < 2:
+        return _levels(next(iter(names), None), view)
+    return Listing("Who plays?", [Item(name, partial(_levels, name)) for name in names])
+
+
+def _levels(player: str | None, _: Snapshot) -> Listing:
+    remarks = {1: ": beginner", TOP_LEVEL: ": strongest"}
+    items = []
+    for level in (ADAPTIVE, *range(1, TOP_LEVEL + 1)):
+        colours = [
+            Item(label, do.SetOpponent("computer", level, colour, player))
+            for label, colour in _YOUR_COLOURS.items()
+        ]
+        label = f"Level {level}{remarks.get(level, '')}" if level != ADAPTIVE else "Adapts to you"
+        items.append(Item(label, fixed("You play", colours)))
+    return Listing("Level", items)
+
+
+def _learning(view: Snapshot) -> Listing:
+    shows, warns = view.options.show_moves, view.options.warn_of_blunders
+    changes = {
+        f"Show moves: {'on' if shows else 'off'}": do.SetOptions(show_moves=not shows),
+        f"Blunder alert: {'on' if warns else 'off'}": do.SetOptions(warn_of_blunders=not warns),
+    }
+    items = [Item(label, command, stays=True) for label, command in changes.items()]
+    return Listing("Help for learners", [*items, Item("Done", None)])

@@ -1,0 +1,48 @@
+"""The computer as an opponent: its levels, its side of a game, and what is asked of its engine."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from boardctl.model.setup import Setup
+
+TOP_LEVEL = 12
+ADAPTIVE = 0  # a level that follows the player's results
+FIRST_ADAPTED_LEVEL = 3
+
+Level: TypeAlias = Annotated[int, Meta(ge=ADAPTIVE, le=TOP_LEVEL)]
+Colour: TypeAlias = Literal["white", "black", "alternate"]
+
+
+class ChosenMove(Struct, frozen=True):
+    plies: int  # before it
+    answers: str  # the last of those, in UCI, or nothing
+    uci: str
+
+
+class ComputerSide(Struct, frozen=True):
+    level: int  # never ADAPTIVE, but what that came to
+    is_white: bool
+    hints: int = 0
+    takebacks: int = 0
+    chosen: ChosenMove | None = None  # its latest, which may not be on the board yet
+    confirmed: tuple[int, str] | None = None  # the ply and move that the player last vouched for
+
+
+@dataclass(frozen=True, slots=True)
+class EngineRequest:
+    """`prepare` wants no answer. It says what may be asked next."""
+
+    kind: Literal["move", "hint", "draw", "prepare"]
+    game: int
+    setup: Setup
+    moves: tuple[str, ...]
+    level: int
+    check_blunder: bool
+    computer_is_white: bool
+
+
+def level_name(level: int) -> str:
+    """As a player in a match."""
+    return "Computer adaptive" if level == ADAPTIVE else f"Computer level {level}"
