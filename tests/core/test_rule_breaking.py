@@ -60,7 +60,7 @@ def test_an_illegal_move_that_stands_is_marked_and_the_pgn_stays_legal(cut):
     assert report.doubtful == ()
     pgn = read_game(StringIO(game_pgn(table.view.game, table.view.match)))
     assert not pgn.errors
-    assert "3.Ng1-f3 (illegal) 3...Nc6 4.c3 4...Ba5" in " ".join(
+    assert "3.Ng1-f3 (illegal) 3...Nc6+ 4.c3 4...Ba5" in " ".join(
         " ".join(pgn.end().comments).split()
     )
 
