@@ -1,7 +1,6 @@
 """Commands that start the daemon."""
 
 import gc
-import logging
 from pathlib import Path
 
 import click
@@ -51,6 +50,7 @@ def run(
 ) -> None:
     """Run the board: scan, keep time and score, record, and serve the page."""
     import asyncio
+    import logging
     from contextlib import AsyncExitStack
 
     from msgspec.structs import replace

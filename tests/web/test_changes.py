@@ -131,3 +131,13 @@ def test_undo_says_what_it_will_undo(served, visit):
         expect(page.get_by_role("group", name="Match")).to_be_enabled()
         assert served.status["game"]["result"] == result
         assert "Game 1 loses its result." in asked[0]
+
+
+def test_correcting_names_into_the_other_order_says_that_nothing_changed(shared, visit):
+    page = visit(f"{shared.url}/#/setup")
+    expect(page.get_by_label("First player")).to_have_value("Alice")
+    page.get_by_label("First player").fill("Ben")
+    page.get_by_label("Second player").fill("Alice")
+    button(page, "Correct spelling").click()
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was changed")
+    expect(page.get_by_label("First player")).to_have_value("Alice")

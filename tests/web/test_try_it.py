@@ -1,6 +1,7 @@
 import chess
 from playwright.sync_api import expect
 
+from tests.support import eventually
 from tests.web.browsing import board_to_try, button, drag, play, square
 
 
@@ -32,3 +33,21 @@ def test_on_a_small_phone_the_board_and_its_buttons_fit_together(shared, visit):
     expect(page.locator(".spares .piece").first).to_be_visible()
     for part in (page.locator(".board"), page.locator(".key").last, button(page, "Hold both")):
         expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_clock_started_from_the_wrong_end_is_put_right_by_the_first_move(served, visit):
+    page = board_to_try(served, visit)
+    served.client.command("clock", time_control="5+0")
+    play(page, "e2e4", "e4")
+    served.client.command("win", player=0)
+    drag(page, square(page, "e4"), square(page, "e2"))
+    eventually(lambda: served.status["screen"] == "ready")
+    page.wait_for_timeout(2100)  # a tap just after a result starts nothing
+    page.keyboard.press("b", delay=80)
+    eventually(lambda: served.status["clock"]["left"]["a"] < 297)
+    play(page, "d2d4", "d4")
+    page.keyboard.press("a", delay=80)
+    eventually(lambda: served.status["clock"]["turn"] == "b")
+    status = served.status
+    assert (status["white_end"], status["clock"]["running"]) == ("a", True)
+    assert status["clock"]["left"]["a"] < 297 < status["clock"]["left"]["b"]

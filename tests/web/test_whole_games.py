@@ -79,7 +79,7 @@ def test_an_illegal_move_is_made_on_the_board_to_try(served, visit):
     play(page, "e2e4", "e4")
     play(page, "e7e5", "e4 e5")
     drag(page, square(page, "g1"), square(page, "g3"))
-    expect(page.locator(".warnings").last).to_contain_text("knight")
+    expect(page.locator(".warnings")).to_contain_text("knight")
     for move in ("b8c6", "d2d4", "d7d6"):
         drag(page, square(page, move[:2]), square(page, move[2:]))
         page.wait_for_timeout(1200)

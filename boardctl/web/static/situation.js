@@ -24,7 +24,7 @@ export function situationCard(canAct) {
     button("Yes, it is odds", () => give("odds", { given: true })),
     button("No, a bad switch", () => give("odds", { given: false })),
   );
-  const odds = h("div.warnings", { hidden: true }, oddsQuestion, canAct && oddsAnswers);
+  const odds = h("div.odds", { hidden: true }, oddsQuestion, canAct && oddsAnswers);
 
   const warn = whenChanged((lines, game, task) => {
     const check = task && h("a", { href: `#/game/${game}` }, task);

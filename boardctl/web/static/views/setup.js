@@ -11,6 +11,7 @@ import {
   form,
   h,
   setText,
+  toast,
   verbatim,
   whenChanged,
 } from "../dom.js";
@@ -23,6 +24,8 @@ function playersCard() {
     h("input", { required: true, maxlength: 60, autocomplete: "off" }),
   );
   const next = h("p.summary");
+  let names = [];
+  const fillNames = () => inputs.forEach((input, n) => (input.value = names[n]));
 
   function submit(pressed) {
     const [first, second] = inputs.map((input) => input.value);
@@ -32,6 +35,11 @@ function playersCard() {
       return;
     }
     const rename = pressed?.value === "rename";
+    if (rename && names.includes(first) && names.includes(second) && first !== second) {
+      toast("The names are already spelled so. Nothing was changed.");
+      fillNames();
+      return;
+    }
     const question = rename ? "Correct the names?" : "Save these players?";
     askThenGive(question, "players", { first, second, rename }, { done: "Players saved." });
   }
@@ -53,11 +61,12 @@ function playersCard() {
     onchange: () => give("keep-colours", { keep: keep.checked }),
   });
   const hint = h("p.summary", "Names have been swapped. If nobody changes colour, tick this.");
-  const showNames = whenChanged((names) => inputs.forEach((input, n) => (input.value = names[n])));
+  const showNames = whenChanged(fillNames);
 
   function update(status) {
     const match = status.next_match;
-    showNames(match.players);
+    names = match.players;
+    showNames(names);
     swap.disabled = !status.actions.includes("swap-colours");
     fill(next, !status.playing && `${status.next_white} has White next.`);
     keep.checked = match.keep_colours;
