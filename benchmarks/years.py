@@ -122,10 +122,10 @@ async def a_thousand_games(data: Path) -> None:
     marks = [100, 500, 1000]
     async with running_board(Settings(), data, SimulatedPins()) as board:
         runner, start = board.runner, time.monotonic() + 1
-        runner.tell(do.SetClock("90+30"))
+        runner.carry_out(do.SetClock("90+30"))
         for step in evening(games(marks[-1]), replace(TIDY, presses_clock=True), seed=2):
             if not isinstance(step, TimedCommand):
-                runner.feed([replace(step, time=start + step.time)])
+                runner.take_pin_events([replace(step, time=start + step.time)])
                 await asyncio.sleep(0)
             if marks and runner.snapshot.match.tally.games >= marks[0]:
                 pages = int(Path("/proc/self/statm").read_text().split()[1])

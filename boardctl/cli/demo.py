@@ -37,8 +37,8 @@ async def play_demo() -> None:
     games = [game for game in read_games(StringIO(match), "demo") if isinstance(game, PgnGame)]
     with tempfile.TemporaryDirectory(prefix="boardctl-demo-") as folder:
         async with running_board(Settings(), Path(folder), SimulatedPins()) as board:
-            await board.runner.command(do.NamePlayers("Alice", "Ben"))
-            await board.runner.command(do.SetClock("3+2"))
+            await board.runner.carry_out_and_save(do.NamePlayers("Alice", "Ben"))
+            await board.runner.carry_out_and_save(do.SetClock("3+2"))
             showing = asyncio.create_task(_show(board))
             await play_script(board, evening(games, _HANDS, seed=1))
             showing.cancel()
@@ -55,8 +55,8 @@ async def _offer_the_board(board: Board) -> None:
     async with serving_page(board, Web(port=0)) as site:
         await play_script(board, set_up_again(board.simulator.pieces, 0, seed=1, pace=0.1))
         # One person with a mouse plays both sides, and should not have to press the clock too.
-        await board.runner.command(do.SetOptions(switch_on_move=True))
-        await board.runner.command(do.SetClock("15+10"))
+        await board.runner.carry_out_and_save(do.SetOptions(switch_on_move=True))
+        await board.runner.carry_out_and_save(do.SetClock("15+10"))
         await site.settled.wait()
         if site.url:
             click.echo(f"\nNow try it yourself: open {site.url}#/try\nCtrl-C ends the demo.")

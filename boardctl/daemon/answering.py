@@ -23,7 +23,7 @@ def answer_requests(
         return board.status()
 
     async def command(request: GiveCommand) -> CommandAnswer:
-        said = await board.runner.command(request.command)
+        said = await board.runner.carry_out_and_save(request.command)
         board.note_revision()
         return CommandAnswer(**asdict(board.status()), said=said)
 

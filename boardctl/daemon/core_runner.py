@@ -68,17 +68,17 @@ class CoreRunner:
     def core_time_of(self, monotonic: Seconds) -> Seconds:
         return round(monotonic - self._origin, 3)
 
-    def announce(self, **notices: Any) -> None:
+    def set_notices(self, **notices: Any) -> None:
         before, self.notices = self.notices, replace(self.notices, **notices)
         if self.notices != before:
-            self._tell_listeners()
+            self._call_listeners()
 
-    def feed(self, events: list[PinEvent]) -> None:
-        """Takes events on the monotonic clock."""
+    def take_pin_events(self, events: list[PinEvent]) -> None:
+        """Their times are on the monotonic clock."""
         self._run(replace(event, time=self._core_time(event.time)) for event in events)
 
-    def tell(self, *commands: do.Command) -> str | None:
-        """Gives commands at once, and says what else they changed. Raises a refusal."""
+    def carry_out(self, *commands: do.Command) -> str | None:
+        """Acts at once, and says what else the commands changed. Raises a refusal."""
         self._catch_up()
         now = self._core_time(time.monotonic())
         effects = self._run(TimedCommand(now, command) for command in commands)
@@ -89,16 +89,16 @@ class CoreRunner:
                 raise effect.error
         return " ".join(effect.text for effect in effects if isinstance(effect, Said)) or None
 
-    async def command(self, command: do.Command) -> str | None:
-        """Like `tell`, but also for games that are only stored, and returns once it is saved."""
+    async def carry_out_and_save(self, command: do.Command) -> str | None:
+        """Like `carry_out`, but also for games that are only stored, and returns once it is saved."""
         self._catch_up()
-        said = self.tell(*self._recall_for(command), command)
+        said = self.carry_out(*self._recall_for(command), command)
         await asyncio.wrap_future(self._saver.save())
         return said
 
     def preview(self, command: do.UserCommand) -> str | None:
         """What else the command would change, for asking first. Raises if it is sure to fail."""
-        self.tell(*self._recall_for(command))
+        self.carry_out(*self._recall_for(command))
         return self._traced.core.preview(command)
 
     def close(self) -> bool:
@@ -135,7 +135,7 @@ class CoreRunner:
             view = replace(view, settled=min(view.settled, self._saver.plies_written(view.game)))
         if view != self.snapshot:
             self.snapshot = view
-            self._tell_listeners()
+            self._call_listeners()
 
     def _set_deadline(self) -> None:
         if self._deadline:
@@ -170,7 +170,7 @@ class CoreRunner:
         self._catch_up()  # a press scanned before the flag fell must be heard before it
         self._run([Tick(self._core_time(time.monotonic()))])
 
-    def _tell_listeners(self) -> None:
+    def _call_listeners(self) -> None:
         for listener in self._listeners:
             _call(listener)
 
@@ -178,11 +178,13 @@ class CoreRunner:
         self._loop.call_soon_threadsafe(self._take_writers_report, trouble, totals)
 
     def _take_writers_report(self, trouble: str | None, totals: Tally | None) -> None:
-        self.announce(disk=trouble, head_to_head=totals)
+        self.set_notices(disk=trouble, head_to_head=totals)
         loss = self._store.loss
         if loss and loss is not self._known_loss and not self.failure:
             self._known_loss = loss
-            self.tell(*(do.Recount(match.id, had - match.tally) for match, had in loss.rescored))
+            self.carry_out(
+                *(do.Recount(match.id, had - match.tally) for match, had in loss.rescored)
+            )
 
 
 def _call(listener: Callable[..., None], *arguments: object) -> None:

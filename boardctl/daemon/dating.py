@@ -59,7 +59,7 @@ class Dating:
             now = self._time_at(wall_date.since_boot())
             today = now.date().isoformat() if now else None
             if today != self._runner.snapshot.date:
-                self._runner.tell(do.SetDate(today))
+                self._runner.carry_out(do.SetDate(today))
             await self._date_games()
             await self._save()
             report(None)
@@ -90,7 +90,7 @@ class Dating:
         for id, began in list(self._notes.undated.items()):
             if time := self._time_at(began):
                 with suppress(NotFoundError):
-                    await self._runner.command(do.DateGame(id, time.date().isoformat()))
+                    await self._runner.carry_out_and_save(do.DateGame(id, time.date().isoformat()))
                 del self._notes.undated[id]
 
     async def _save(self) -> None:

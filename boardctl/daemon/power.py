@@ -23,7 +23,7 @@ class Power:
         if self._simulated:
             self._stop.set()
             return
-        self._runner.announce(power_off_failed=False)
+        self._runner.set_notices(power_off_failed=False)
         try:
             process = await asyncio.create_subprocess_exec("systemctl", "poweroff")
             failed = await process.wait() != 0
@@ -31,4 +31,4 @@ class Power:
             failed = True
         if failed:
             log.error("`systemctl poweroff` failed; `boardctl doctor` checks the permission")
-            self._runner.announce(power_off_failed=True)
+            self._runner.set_notices(power_off_failed=True)

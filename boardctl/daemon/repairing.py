@@ -34,7 +34,7 @@ class Repairer:
     async def propose(self, request: ProposeRepair) -> Repair:
         async with self._one_at_a_time:
             # This changes nothing, and returns once the games and the trace are on the disk.
-            await self._runner.command(Recall(self._runner.snapshot.match))
+            await self._runner.carry_out_and_save(Recall(self._runner.snapshot.match))
             on_show = self._runner.snapshot.game
             game, typed, found = await asyncio.to_thread(self._search, request, on_show)
         reports = tuple(self._report(offer, typed) for offer in found)

@@ -131,7 +131,7 @@ class Scanning:
                 events = []
                 self._stall()
             if self._last_scan is None:
-                self._runner.announce(scanner=None)
+                self._runner.set_notices(scanner=None)
                 self._set_timer(report.time + LOST_AFTER, self._check)
             self._last_scan = report.time
             if isinstance(report, Heartbeat):
@@ -143,7 +143,7 @@ class Scanning:
     def _pass_on(self, events: list[PinEvent]) -> None:
         if not events:
             return
-        self._runner.feed(events)
+        self._runner.take_pin_events(events)
         for event in events:
             if isinstance(event, Press):
                 self.buttons_down.add(event.end)
@@ -204,13 +204,13 @@ class Scanning:
         """Nobody can press a button now, so nobody's time may run."""
         last_scan, self._last_scan = self._last_scan, None
         as_of = self._loop.time() if last_scan is None else last_scan
-        self._runner.tell(do.ScannerLost(self._runner.core_time_of(as_of)))
-        self._runner.announce(scanner=cause)
+        self._runner.carry_out(do.ScannerLost(self._runner.core_time_of(as_of)))
+        self._runner.set_notices(scanner=cause)
 
     def _let_go_of_the_buttons(self) -> None:
         """A new scanner reports only those that are down."""
         held, self.buttons_down = self.buttons_down, set()
-        self._runner.feed([Release(self._loop.time(), end) for end in sorted(held)])
+        self._runner.take_pin_events([Release(self._loop.time(), end) for end in sorted(held)])
 
     def _set_timer(self, when: Seconds, callback: Callable[[], None]) -> None:
         if self._timer:

@@ -23,6 +23,6 @@ async def play_script(board: Board, script: Iterable[PinEvent | TimedCommand]) -
                 return
         if isinstance(step, TimedCommand):
             with suppress(BoardctlError):
-                board.runner.tell(step.command)
+                board.runner.carry_out(step.command)
         else:
             board.simulator.apply(step)

@@ -92,7 +92,7 @@ class Pairer:
                 pairing = None
                 if self._showing and (address := self._address()):
                     pairing = await asyncio.to_thread(_picture, address, self._code.offer())
-                self._runner.announce(pairing=pairing if self._showing else None)
+                self._runner.set_notices(pairing=pairing if self._showing else None)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_REFRESH_SECONDS if self._showing else None):
                         await self._stale.wait()

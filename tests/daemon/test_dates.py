@@ -57,7 +57,7 @@ class Pi:
 
     async def play_a_game(self):
         await self.begin_a_game()
-        await self.board.runner.command(do.GiveResult("1-0"))
+        await self.board.runner.carry_out_and_save(do.GiveResult("1-0"))
 
     async def hear_from_a_phone(self):
         await self.board.handlers.answer(TellTime(ONE_AT_NIGHT))
@@ -107,7 +107,7 @@ def test_a_game_left_in_play_in_an_earlier_boot_is_not_dated(pi):
         pi.boot = "second"
         async with pi.service():
             await pi.hear_from_a_phone()
-            await pi.board.runner.command(do.GiveResult("1-0"))
+            await pi.board.runner.carry_out_and_save(do.GiveResult("1-0"))
 
     asyncio.run(evenings())
     assert pi.dates == [None]

@@ -173,7 +173,7 @@ def test_a_disk_that_is_read_only_from_the_start(daemon, small_disk):
     async def evening():
         async with running_board(Settings(), small_disk, SimulatedPins()) as board:
             await play(board, "e4")
-            await board.runner.command(do.GiveWin(0))
+            await board.runner.carry_out_and_save(do.GiveWin(0))
             await asyncio.to_thread(
                 eventually, lambda: board.runner.notices.disk == "Disk read-only"
             )

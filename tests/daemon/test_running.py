@@ -187,7 +187,7 @@ def test_a_bug_in_the_core_during_a_command_stops_the_daemon_too(tmp_path, monke
         async with running_board(Settings(), tmp_path, SimulatedPins()) as board:
             monkeypatch.setattr("boardctl.core.referee.Referee.apply_options", lambda _: 1 / 0)
             with pytest.raises(RefusedError, match="fault"):
-                await board.runner.command(do.SetClock("5+0"))
+                await board.runner.carry_out_and_save(do.SetClock("5+0"))
             assert board.stop.is_set()
 
     with pytest.raises(ZeroDivisionError):
@@ -202,7 +202,7 @@ def test_a_listener_that_fails_stops_nothing(tmp_path, caplog):
             board.runner.listen(lambda: 1 / 0)
             board.runner.on_effect(lambda _: 1 / 0)
             board.runner.listen(lambda: heard.append(board.runner.snapshot.match.players))
-            await board.runner.command(do.NamePlayers("Alice", "Ben"))
+            await board.runner.carry_out_and_save(do.NamePlayers("Alice", "Ben"))
             return heard[-1], board.stop.is_set()
 
     assert asyncio.run(run()) == (("Alice", "Ben"), False)

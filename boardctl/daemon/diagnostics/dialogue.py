@@ -21,7 +21,7 @@ class Dialogue:
         return self._answer is not None and not self._answer.done()
 
     def say(self, text: str, squares: Squares = 0) -> None:
-        self._runner.announce(advice=text, prompt=squares)
+        self._runner.set_notices(advice=text, prompt=squares)
 
     async def ask(self, text: str) -> End | None:
         """Waits for a tap, or for Enter in the terminal, which gives None."""

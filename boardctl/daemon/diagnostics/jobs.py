@@ -47,7 +47,7 @@ class Diagnostics:
     def begin(self, job: Job) -> Progress:
         """Pauses any game, and takes the board over for as long as `progress` is asked for."""
         jobs = {"live": self._show_live, "switches": self._test, "calibrate": self._calibrate}
-        self._runner.tell(do.Inspect(on=True))
+        self._runner.carry_out(do.Inspect(on=True))
         self._start(jobs[job])
         return self.progress()
 
@@ -78,7 +78,7 @@ class Diagnostics:
         self._dialogue.say("")
 
     def _leave(self) -> None:
-        self._runner.tell(do.Inspect(on=False))
+        self._runner.carry_out(do.Inspect(on=False))
 
     def _start(self, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
         if self._task:
@@ -128,4 +128,4 @@ class Diagnostics:
         turned = ", transposed" if wiring.transposed else ""
         text = f"Saved: rows {list(wiring.rows)}, columns {list(wiring.columns)}{turned}"
         self._outcome = [Finding("wiring", text)]
-        self._runner.tell(do.Inspect(on=False, rewired=True))
+        self._runner.carry_out(do.Inspect(on=False, rewired=True))
