@@ -90,7 +90,7 @@ class CoreRunner:
         return " ".join(effect.text for effect in effects if isinstance(effect, Said)) or None
 
     async def carry_out_and_save(self, command: do.Command) -> str | None:
-        """Like `carry_out`, but also for games that are only stored, and returns once it is saved."""
+        """Like `carry_out`, but also for games that are only stored, and waits for the save."""
         self._catch_up()
         said = self.carry_out(*self._recall_for(command), command)
         await asyncio.wrap_future(self._saver.save())
