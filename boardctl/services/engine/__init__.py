@@ -1,0 +1,1 @@
+"""A UCI engine, for whatever needs one. Only `process` loads `chess.engine`."""
