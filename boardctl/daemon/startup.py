@@ -28,6 +28,7 @@ from boardctl.model.events import START_SQUARES, Squares, turned
 from boardctl.model.moves import board_after
 from boardctl.model.time_control import spelled
 from boardctl.services.broadcast import Broadcaster
+from boardctl.services.computer.service import ComputerService
 from boardctl.settings import Settings
 from boardctl.simulator.pins import SimulatedPins
 from boardctl.storage.lock import sole_use_of
@@ -70,6 +71,7 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
         trust_clock = pins.simulated or settings.clock.trust_date
         dating = Dating(runner, state.bookmarks.next_game, trust_clock=trust_clock)
         board.services.start("date", dating.run)
+        _start_computer(board)
         broadcaster = _start_broadcast(board) if settings.broadcast.round else None
         diagnostics = Diagnostics(settings, runner, scanning, oled)
         stack.callback(diagnostics.close)
@@ -78,6 +80,16 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")
         yield board
+
+
+def _start_computer(board: Board) -> None:
+    runner = board.runner
+    computer = ComputerService(
+        board.settings.engine, runner.carry_out, lambda trouble: runner.set_notices(engine=trouble)
+    )
+    runner.listen(lambda: computer.follow(runner.snapshot.engine_request))
+    computer.follow(runner.snapshot.engine_request)
+    board.services.start("engine", computer.run)
 
 
 def _start_broadcast(board: Board) -> Broadcaster:

@@ -1,0 +1,1 @@
+"""The computer opponent: a UCI engine, and levels that err as people do."""

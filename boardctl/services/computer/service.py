@@ -1,0 +1,85 @@
+"""Follows the core's request for the computer, and sees that it is answered."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from boardctl.core import commands as do
+from boardctl.errors import RefusedError
+from boardctl.model.computer import EngineRequest
+from boardctl.model.events import Seconds
+from boardctl.services.engine.failures import EngineError, EngineFailedError
+from boardctl.services.supervisor import Report
+from boardctl.settings import EngineSettings
+
+if TYPE_CHECKING:
+    from boardctl.services.computer.opponent import Opponent
+
+log = logging.getLogger(__name__)
+
+RETRY_AFTER: Seconds = 3.0
+
+
+class ComputerService:
+    def __init__(
+        self,
+        settings: EngineSettings,
+        tell: Callable[[do.Command], object],
+        show_trouble: Callable[[str | None], None],
+    ) -> None:
+        self._settings, self._tell, self._show_trouble = settings, tell, show_trouble
+        self._request: EngineRequest | None = None
+        self._changed = asyncio.Event()
+
+    def follow(self, request: EngineRequest | None) -> None:
+        if request != self._request:
+            self._request = request
+            self._changed.set()
+
+    async def run(self, report: Report) -> None:
+        if self._request is None:
+            await self._changed.wait()
+        # Only now, so that a board on which nobody plays the computer never loads it.
+        from boardctl.services.computer.opponent import Opponent
+
+        opponent = Opponent(self._settings)
+        try:
+            while True:
+                self._changed.clear()
+                async with asyncio.TaskGroup() as tasks:
+                    work = tasks.create_task(self._work(opponent, report))
+                    await self._changed.wait()
+                    work.cancel()
+        finally:
+            await opponent.stop()
+
+    async def _work(self, opponent: "Opponent", report: Report) -> None:
+        request = self._request
+        if request is None:
+            await opponent.pause()
+        answer = await self._keep_asking(opponent, request, report) if request else None
+        report(None)
+        self._show_trouble(None)
+        if answer:
+            with suppress(RefusedError):  # the position has moved on
+                self._tell(answer)
+        await asyncio.sleep(self._settings.idle_seconds)
+        await opponent.stop()
+
+    async def _keep_asking(
+        self, opponent: "Opponent", request: EngineRequest, report: Report
+    ) -> do.Command | None:
+        is_first_try = True
+        while True:
+            try:
+                return await opponent.answer(request)
+            except EngineError as error:
+                if is_first_try and isinstance(error, EngineFailedError):
+                    log.warning("%s; starting it again", error)
+                else:
+                    report(str(error))
+                    self._show_trouble(error.headline)
+                    await asyncio.sleep(RETRY_AFTER)
+            is_first_try = False
