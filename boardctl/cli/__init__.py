@@ -24,6 +24,7 @@ SECTIONS = {
     "Step into the game in play": {
         "in_play": "pause resume adjust-time take-back claim end adjourn play-on"
     },
+    "Play the computer": {"computer": "opponent hint offer-draw resign"},
     "Give a result, or go over a game": {
         "corrections": "result undo swap-names discard amend adopt-line ending analyse",
         "repair": "repair",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -27,6 +28,13 @@ def print_status(status: Status, as_json: bool) -> None:
         click.echo("\n".join(_lines(status)))
 
 
+def _typed(command: dict[str, Any]) -> str:
+    """An answer is an amendment, or a command with no fields."""
+    if command["do"] == "amend":
+        return f"amend {command['ply']} {' '.join(command['line'])}"
+    return str(command["do"])
+
+
 def _lines(status: Status) -> Iterator[str]:
     game, clock = status.game, status.clock
     yield status.activity
@@ -38,6 +46,10 @@ def _lines(status: Status) -> Iterator[str]:
         yield f"Game {game.id}: {game.white} - {game.black}, {state}{moves}{guess}"
         if game.doubtful:
             yield f"Doubtful plies: {', '.join(map(str, game.doubtful))}"
+    if status.computer:
+        yield status.headline
+        for answer in status.computer.answers:
+            yield f"  {answer.label}: boardctl {_typed(answer.command)}"
     if clock and clock.turn:
         times = ", ".join(f"{status.seats[end]} {text}" for end, text in clock.text.items())
         running = f"running for {status.seats[clock.turn]}" if clock.running else "paused"

@@ -35,7 +35,7 @@ def carry_out(referee: Referee, opponent: Opponent, command: do.UserCommand) -> 
         case do.NewMatch(players):
             names = new_names(*players) if players else book.match.players
             _make_way_for_another_match(referee)
-            book.start_match(names, None if players else book.match.computer)
+            book.start_match(names, naming.computer_in(book.match, names))
         case do.ResumeMatch(id):
             if id != book.match.id:
                 book.match_numbered(id)
@@ -293,7 +293,7 @@ def _name_players(referee: Referee, command: do.NamePlayers) -> None:
             book.change_match(match.id, next_white=first)
         case naming.OtherPeople(names):
             _make_way_for_another_match(referee)
-            book.start_match(names)
+            book.start_match(names, naming.computer_in(book.match, names))
 
 
 def _make_way_for_another_match(referee: Referee) -> None:

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from boardctl.errors import RefusedError
 from boardctl.model.match import Match
-from boardctl.model.seats import UNNAMED, SeatIndex, folded, new_names
+from boardctl.model.seats import UNNAMED, Computer, SeatIndex, folded, new_names
 
 ALIKE = 0.6  # of difflib's ratio, which gives "Bne" and "Ben" 0.67
 
@@ -35,6 +35,10 @@ Naming: TypeAlias = Corrected | Reordered | OtherPeople
 
 def meaning_of(first: str, second: str, match: Match, *, has_games: bool, rename: bool) -> Naming:
     names = new_names(first, second)
+    if match.computer and computer_in(match, names) is None:
+        if rename:
+            raise RefusedError(f"the second player is the computer, called {match.players[1]}")
+        return OtherPeople(names)
     if not has_games:
         return Corrected(names, same_people=rename)
     is_reversed = _likeness(match.players, names[::-1]) > _likeness(match.players, names)
@@ -55,6 +59,11 @@ def meaning_of(first: str, second: str, match: Match, *, has_games: bool, rename
             " name them as new players, or correct one name at a time"
         )
     return Corrected(by_seat)
+
+
+def computer_in(match: Match, names: tuple[str, str]) -> Computer | None:
+    """The match's computer, if these names still seat it."""
+    return match.computer if names[1] == match.players[1] else None
 
 
 def _likeness(old: tuple[str, ...], new: tuple[str, ...]) -> float:

@@ -180,6 +180,8 @@ class Scorebook:
         match = Match(
             self.marks.next_match if is_kept else old.id, seats=(seats[0], computer or seats[1])
         )
+        if computer and old.computer and old.keep_colours:
+            match = replace(match, keep_colours=True, next_white=old.next_white)
         self._mark(next_match=self.marks.next_match + is_kept)
         self._put_match(match)
         self.name_players(match.id, players, same_people=False)

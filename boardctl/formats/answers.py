@@ -3,6 +3,8 @@
 docs/api.md describes each field. `boardctl status` loads this, so it imports nothing heavy.
 """
 
+from typing import Any
+
 from msgspec import Struct
 
 from boardctl.model.events import End, Seconds
@@ -178,6 +180,24 @@ class UndoReport(Struct, frozen=True):
     label: str
 
 
+class OpponentReport(Struct, frozen=True):
+    level: int
+    colour: str
+
+
+class Offer(Struct, frozen=True):
+    label: str
+    command: dict[str, Any]
+
+
+class ComputerReport(Struct, frozen=True):
+    is_white: bool
+    thinking: bool
+    hint: str | None
+    declined_draw: bool
+    answers: tuple[Offer, ...]
+
+
 class Status(Struct, frozen=True):
     screen: str
     playing: bool
@@ -218,13 +238,19 @@ class Status(Struct, frozen=True):
     place: str | None
     advice: str | None
     carry_out: str | None
+    opponent: OpponentReport | None
+    computer: ComputerReport | None
     maybe_odds: tuple[str, ...]
     faults: FaultsReport
     stuck_buttons: tuple[End, ...]
     disk: str | None
     scanner: str | None
+    engine: str | None
     switch_on_move: bool
     sound: bool
+    show_moves: bool
+    warn_of_blunders: bool
+    reachable: tuple[str, ...]
     menu: str | None
     broadcast: BroadcastReport | None
     revision: int
@@ -242,6 +268,7 @@ class Choices(Struct, frozen=True):
     time_controls: tuple[str, ...]
     time_control_names: dict[str, str]
     variants: dict[str, str]
+    levels: dict[int, str]
 
 
 class PhoneReport(Struct, frozen=True):

@@ -6,7 +6,7 @@ import chess
 from msgspec.structs import asdict
 
 from boardctl.core.snapshot import Snapshot
-from boardctl.formats import words
+from boardctl.formats import computer_status, words
 from boardctl.formats.answers import (
     BroadcastReport,
     Choices,
@@ -25,6 +25,7 @@ from boardctl.formats.reports import (
     tally_report,
 )
 from boardctl.model.clock import clock_text
+from boardctl.model.computer import LEVEL_LABELS
 from boardctl.model.events import ENDS, Seconds, turned
 from boardctl.model.game import GameRecord
 from boardctl.model.setup import VARIANT_NAMES
@@ -70,6 +71,7 @@ def status_report(
     ]
     overall = notices.head_to_head if view.match.id == view.next_match.id else None
     carry_out = view.computer.carry_out if view.computer else None
+    reachable = view.computer.reachable if view.computer else 0
     return Status(
         screen=view.screen,
         playing=view.playing,
@@ -111,12 +113,18 @@ def status_report(
         advice=view.advice.text if view.advice else None,
         maybe_odds=tuple(square_names(view.maybe_odds, view.seen_from)),
         carry_out=carry_out.uci if carry_out else None,
+        opponent=computer_status.opponent_report(view.next_match),
+        computer=computer_status.computer_report(view),
         faults=faults,
         stuck_buttons=view.stuck_buttons,
         disk=notices.disk,
         scanner=notices.scanner,
+        engine=notices.engine,
         switch_on_move=view.options.switch_on_move,
         sound=view.options.sound,
+        show_moves=view.options.show_moves,
+        warn_of_blunders=view.options.warn_of_blunders,
+        reachable=tuple(square_names(reachable, view.seen_from)),
         menu=view.menu.labels[view.menu.cursor] if view.menu else None,
         broadcast=broadcast,
         revision=revision,
@@ -127,7 +135,7 @@ def choices(view: Snapshot) -> Choices:
     stock = (control for group in PRESETS.values() for control in group)
     controls = (NO_CLOCK, *view.options.own_controls, *view.presets, *stock)
     names = {control: words.control_name(control) for control in controls}
-    return Choices(tuple(names), names, dict(VARIANT_NAMES.items()))
+    return Choices(tuple(names), names, dict(VARIANT_NAMES.items()), LEVEL_LABELS)
 
 
 def _is_still_on_show(view: Snapshot, game: GameRecord) -> bool:
@@ -166,6 +174,8 @@ def _headline(view: Snapshot, in_play: GameRecord | None, ended: GameRecord | No
         return _ACTIVITIES[view.screen]
     if in_play and view.place:
         return "Put the pieces back to play on"
+    if view.computer and (news := computer_status.headline(view.computer)):
+        return news
     if in_play:
         last = f"Probably {_last_move(in_play)}" if view.guessed else _last_move(in_play)
         mover = view.name_at(in_play.end_to_move(len(in_play.plies)))

@@ -10,6 +10,11 @@ from boardctl.model.setup import Setup
 TOP_LEVEL = 12
 ADAPTIVE = 0  # a level that follows the player's results
 FIRST_ADAPTED_LEVEL = 3
+LEVEL_LABELS = (
+    {ADAPTIVE: "Adapts to you"}
+    | {level: f"Level {level}" for level in range(1, TOP_LEVEL)}
+    | {1: "Level 1: beginner", TOP_LEVEL: f"Level {TOP_LEVEL}: strongest"}
+)
 
 Level: TypeAlias = Annotated[int, Meta(ge=ADAPTIVE, le=TOP_LEVEL)]
 Colour: TypeAlias = Literal["white", "black", "alternate"]

@@ -274,3 +274,34 @@ def test_careless_hands_carry_out_whole_games(seed):
                 table.command(do.Amend(board.ply() + 1, (move.uci(),)))
         board.push(move)
         assert table.view.fen == board.fen(), question
+
+
+def after_a_lost_game(colour):
+    table = Alone(colour=colour)
+    table.play_both("e4 e5")
+    table.command(do.Resign())
+    return table
+
+
+@pytest.mark.parametrize("kind", [do.NamePlayers, lambda *names: do.NewMatch(names)])
+def test_another_person_can_take_on_the_same_computer(kind):
+    table = after_a_lost_game("white")
+    table.command(kind("Zoe", "Computer level 3"))
+    match = table.view.next_match
+    assert (match.players[0], match.computer, match.tally.games) == ("Zoe", Computer(3), 0)
+    assert (match.keep_colours, match.next_white) == (True, 1)
+
+
+def test_the_computers_wins_are_never_given_to_a_person():
+    table = after_a_lost_game("black")
+    with pytest.raises(BoardctlError, match="second player is the computer"):
+        table.command(do.NamePlayers("Alice", "Ben", rename=True))
+    table.command(do.NamePlayers("Alicia", "Computer level 3", rename=True))
+    assert (table.view.match.players[0], table.view.match.tally.wins) == ("Alicia", (0, 1))
+
+
+def test_two_people_who_follow_the_computer_alternate_colours():
+    table = Alone()
+    table.command(do.NamePlayers("Carl", "Dora"))
+    match = table.view.next_match
+    assert (match.players, match.computer, match.keep_colours) == (("Carl", "Dora"), None, False)

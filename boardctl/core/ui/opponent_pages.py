@@ -5,7 +5,7 @@ from functools import partial
 from boardctl.core import commands as do
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.ui.menu_items import Item, Listing, fixed
-from boardctl.model.computer import ADAPTIVE, TOP_LEVEL, Colour
+from boardctl.model.computer import LEVEL_LABELS, Colour
 from boardctl.model.seats import UNNAMED
 
 _YOUR_COLOURS: dict[str, Colour] = {"White": "black", "Black": "white", "Each in turn": "alternate"}
@@ -27,15 +27,13 @@ def _who_plays(view: Snapshot) -> Listing:
 
 
 def _levels(player: str | None, _: Snapshot) -> Listing:
-    remarks = {1: ": beginner", TOP_LEVEL: ": strongest"}
     items = []
-    for level in (ADAPTIVE, *range(1, TOP_LEVEL + 1)):
+    for level, name in LEVEL_LABELS.items():
         colours = [
             Item(label, do.SetOpponent("computer", level, colour, player))
             for label, colour in _YOUR_COLOURS.items()
         ]
-        label = f"Level {level}{remarks.get(level, '')}" if level != ADAPTIVE else "Adapts to you"
-        items.append(Item(label, fixed("You play", colours)))
+        items.append(Item(name, fixed("You play", colours)))
     return Listing("Level", items)
 
 

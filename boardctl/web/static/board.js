@@ -27,6 +27,18 @@ export const USUAL_PLACEMENT = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 
 export const squaresOf = (uci) => (uci ? [uci.slice(0, 2), uci.slice(2, 4)] : []);
 
+/** The squares to put right, and those that the computer or a learner's help points to. */
+export function squaresToMark(status, isShown) {
+  const [origin, target] = squaresOf(status.carry_out ?? status.computer?.hint);
+  const marks = {
+    fill: [...status.fill, ...status.maybe_odds],
+    clear: status.clear,
+    origin: [origin],
+    target: [target, ...status.reachable],
+  };
+  return Object.fromEntries(Object.keys(marks).map((mark) => [mark, isShown ? marks[mark] : []]));
+}
+
 /** The squares as elements of this tag, in a frame, with a way to paint them. */
 export function grid(tag) {
   const cells = SQUARES.map((square) => {

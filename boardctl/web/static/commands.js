@@ -20,6 +20,8 @@ export async function askThenGive(question, name, fields, { done, always } = {})
 export const discard = (game) =>
   askThenGive("Discard this game?", "discard", { game }, { done: "Discarded.", always: true });
 
+export const takeBack = () => give("take-back", {}, "Taken back. Put the pieces back too.");
+
 export const swapNames = (game) => askThenGive("Swap the names?", "swap-names", { game });
 
 export const playOn = (game) => askThenGive("Play on?", "play-on", { game });

@@ -40,6 +40,19 @@ export function whenChanged(draw) {
   };
 }
 
+const DOUBLE_TAP_MS = 600;
+
+/** The second of two quick taps in `group` would land on whatever has taken the first one's place. */
+export async function ignoringDoubleTap(group, action) {
+  if (group.ariaDisabled) return;
+  group.ariaDisabled = "true";
+  try {
+    await action();
+  } finally {
+    setTimeout(() => (group.ariaDisabled = null), DOUBLE_TAP_MS);
+  }
+}
+
 export const button = (label, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes }, label);
 

@@ -1,10 +1,8 @@
 // The standing, where a tap on a name says who won.
 
 import { give, playOn, undo } from "./commands.js";
-import { button, card, fill, h, setText, whenChanged } from "./dom.js";
+import { button, card, fill, h, ignoringDoubleTap, setText, whenChanged } from "./dom.js";
 import { counted, dotted, DRAW } from "./words.js";
-
-const DOUBLE_TAP_MS = 600;
 
 export function scoreCard(canAct) {
   let game; // the one that a tap would decide, named so that a late tap cannot land on the next
@@ -23,18 +21,11 @@ export function scoreCard(canAct) {
   );
   const element = card("Match", standing, summary, canAct && [prompt, actions]);
 
-  /** The second of two quick taps would land on whatever has taken the first one's place. */
-  async function act(name, fields) {
-    if (element.ariaDisabled) return;
-    element.ariaDisabled = "true";
-    try {
-      if (name === "play-on") await playOn();
-      else if (name === "undo") await undo(fields);
-      else await give(name, fields);
-    } finally {
-      setTimeout(() => (element.ariaDisabled = null), DOUBLE_TAP_MS);
-    }
-  }
+  const act = (name, fields) =>
+    ignoringDoubleTap(element, () => {
+      if (name === "play-on") return playOn();
+      return name === "undo" ? undo(fields) : give(name, fields);
+    });
 
   element.role = "group";
   element.ariaLabel = "Match";

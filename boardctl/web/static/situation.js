@@ -1,6 +1,7 @@
 // The line that says what is happening, and anything that needs attention.
 
 import { give } from "./commands.js";
+import { computerButtons } from "./computer.js";
 import { button, fill, h, setText, whenChanged } from "./dom.js";
 import { sendAgainButton } from "./views/broadcast.js";
 
@@ -17,6 +18,8 @@ export function situationCard(canAct) {
   const terms = h("p.summary");
   const warnings = h("div.warnings", { role: "status" });
   const resend = h("div.row", { hidden: true }, sendAgainButton());
+
+  const computer = computerButtons();
 
   const oddsQuestion = h("p", { role: "status" });
   const oddsAnswers = h(
@@ -39,11 +42,13 @@ export function situationCard(canAct) {
     setText(headline, status.headline);
     setText(terms, status.terms);
     warn(status.warnings, game?.id, game && toCheck(game));
+    computer.update(status);
     const empty = status.maybe_odds.join(" and ");
     odds.hidden = !empty;
     setText(oddsQuestion, empty && `No piece is seen on ${empty}. Is that odds?`);
     resend.hidden = !(canAct && status.broadcast?.trouble);
   }
 
-  return { element: h("section.card.situation", headline, terms, odds, warnings, resend), update };
+  const parts = [headline, terms, canAct && computer.element, odds, warnings, resend];
+  return { element: h("section.card.situation", parts), update };
 }

@@ -1,13 +1,13 @@
 // Shows a PieceSet, and moves it by pointer and by keyboard.
 
-import { grid, squareName } from "../board.js";
+import { grid, squareName, squaresToMark } from "../board.js";
 import { button, fill, h, setAttribute, setText, whenChanged } from "../dom.js";
 import { pieceName } from "../words.js";
 
 const DRAG_PIXELS = 6; // less is a click, which leaves the piece in the hand
 
 export function woodenBoard(set, isSliding, signal) {
-  const { element: board, cells, paint, rove } = grid("button");
+  const { element: board, cells, paint, rove, turn } = grid("button");
   const spares = h("div.spares");
   const setAside = button("Set aside", () => set.hand && set.setAside(), { class: "plain" });
   const tray = h("div.tray", { role: "group", "aria-label": "Beside the board" }, spares, setAside);
@@ -108,7 +108,10 @@ export function woodenBoard(set, isSliding, signal) {
   set.onChange = draw;
 
   function update(status) {
-    hints = { fill: status.playing ? status.fill : [], clear: status.playing ? status.clear : [] };
+    hints = squaresToMark(status, status.playing);
+    // The player sits behind their own pieces. The board does not turn under a hand.
+    if (status.computer && !set.hand) turn(status.computer.is_white);
+    else if (status.screen === "ready") turn(false);
     draw();
   }
 

@@ -1,6 +1,6 @@
 // The game as it is played.
 
-import { diagram, squaresOf } from "../board.js";
+import { diagram, squaresOf, squaresToMark } from "../board.js";
 import { button, card, h } from "../dom.js";
 import { liveEndings } from "../endings.js";
 import { matchTable } from "../match-table.js";
@@ -30,8 +30,7 @@ export function liveView({ owner, signal }) {
     const isPast = ending || status.ended;
     board.show(ending?.positions.at(-1) ?? (game ? status.fen : status.start_fen), {
       last: squaresOf(game?.played.at(-1)),
-      fill: isPast ? [] : [...status.fill, ...status.maybe_odds],
-      clear: isPast ? [] : status.clear,
+      ...squaresToMark(status, !isPast),
     });
     players.update(status);
     moves.show(game, game?.plies);

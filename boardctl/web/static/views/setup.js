@@ -1,7 +1,7 @@
 // Players, time control, variant and the rest of what the board's menu offers.
 
 import { get } from "../api.js";
-import { askThenGive, discard, give, swapNames } from "../commands.js";
+import { askThenGive, discard, give, swapNames, takeBack } from "../commands.js";
 import {
   button,
   card,
@@ -17,6 +17,7 @@ import {
 } from "../dom.js";
 import { positionEditor } from "../position-editor.js";
 import { broadcastCard } from "./broadcast.js";
+import { opponentCard } from "./opponent.js";
 import { phonesCard } from "./phones.js";
 
 function playersCard() {
@@ -174,9 +175,7 @@ function variantCard(choices) {
 function gameCard() {
   let game;
   const buttons = {
-    "take-back": button("Take back", () =>
-      give("take-back", {}, "Taken back. Put the pieces back too."),
-    ),
+    "take-back": button("Take back", takeBack),
     "swap-names": button("Swap names", () => swapNames(game)),
     adjourn: button("Adjourn", () => give("adjourn", { game }, "Adjourned.")),
     discard: button("Discard", () => discard(game)),
@@ -209,14 +208,15 @@ export function setupView({ session }) {
   const parts = [
     gameCard(),
     playersCard(),
+    opponentCard(choices),
     clockCard(choices),
     variantCard(choices),
     broadcastCard(),
   ];
-  const [game, players, clock, variant, broadcast] = parts.map((part) => part.element);
+  const [game, players, opponent, clock, variant, broadcast] = parts.map((part) => part.element);
   const element = h(
     "div.halves",
-    h("div.column", game, players, variant),
+    h("div.column", game, players, opponent, variant),
     h("div.column", clock, broadcast, session.lan && phonesCard(session)),
   );
   return { element, update: (status) => parts.forEach((part) => part.update(status)) };

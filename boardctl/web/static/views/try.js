@@ -1,6 +1,6 @@
 // A board to try. It moves the simulated pins and nothing else: what reads them is the real thing.
 
-import { follow } from "../api.js";
+import { follow, get } from "../api.js";
 import { button, card, checkbox, h } from "../dom.js";
 import { moveList } from "../moves.js";
 import { scoreCard } from "../score.js";
@@ -9,6 +9,7 @@ import { clockUnit } from "../try/clock-unit.js";
 import { PieceSet } from "../try/piece-set.js";
 import { THIS_PAGE } from "../try/pins.js";
 import { woodenBoard } from "../try/wooden-board.js";
+import { opponentCard } from "./opponent.js";
 
 const HINTS = [
   "Drag a piece, or click it and then a square. Arrow keys and Enter work too.",
@@ -20,6 +21,7 @@ const HINTS = [
   "To take a move back, put the pieces back. Captured ones wait under the board.",
   "An illegal move is pointed out. Put it back, or play on and it stands.",
   "To give odds, set pieces aside before the first move.",
+  "Against the computer, make its moves too: from the blue square to the framed one.",
   "Keys A and B are the buttons. Hold both for the menu.",
 ];
 
@@ -29,7 +31,8 @@ export function tryView({ signal }) {
   const board = woodenBoard(set, () => sliding.checked, signal);
   const unit = clockUnit(signal);
   const moves = moveList();
-  const parts = [situationCard(true), scoreCard(true), unit, board];
+  const opponent = opponentCard(get("/api/choices"));
+  const parts = [situationCard(true), scoreCard(true), opponent, unit, board];
   let status, pins;
 
   // Until somebody touches a piece here, the pieces follow whoever else moves them.
@@ -66,6 +69,7 @@ export function tryView({ signal }) {
       parts[0].element,
       parts[1].element,
       card("Moves", moves.element),
+      opponent.element,
       card(
         "How to",
         h(
