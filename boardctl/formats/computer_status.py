@@ -4,6 +4,7 @@ from msgspec import to_builtins
 
 from boardctl.core.snapshot import ComputerView, Snapshot
 from boardctl.formats.answers import ComputerReport, Offer, OpponentReport
+from boardctl.formats.words import dotted
 from boardctl.model.match import Match
 
 
@@ -28,14 +29,13 @@ def computer_report(view: Snapshot) -> ComputerReport | None:
     )
 
 
-def headline(computer: ComputerView) -> str | None:
-    """None while the player is simply to move."""
+def headline(computer: ComputerView) -> str:
+    """Empty while the player is simply to move."""
     if computer.question:
         return computer.question.title
     if computer.carry_out:
         return f"Move for the computer: {computer.carry_out}"
     if computer.thinking:
         return "The computer is thinking"
-    if computer.hint:
-        return f"Hint: {computer.hint}"
-    return "The computer declines the draw" if computer.declined_draw else None
+    declined = "The computer declines the draw" if computer.declined_draw else None
+    return dotted(declined, computer.hint and f"Hint: {computer.hint}")
