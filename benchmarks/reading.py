@@ -10,19 +10,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
 from pathlib import Path
+from typing import NamedTuple
 
 import chess
 
 from benchmarks.archive_fixture import random_moves
 from benchmarks.harness import quantile, show
 from boardctl.core.core import Core
+from boardctl.core.effects import Sound
 from boardctl.core.inputs import Input, Start, Stop, Tick
 from boardctl.core.state import Options, State
 from boardctl.errors import BoardctlError
 from boardctl.formats.pgn_reader import read_games
+from boardctl.model.events import PinEvent
 from boardctl.model.game import GameRecord
 from boardctl.model.setup import Setup
 from boardctl.replay import replay
+from boardctl.simulator.field.centring import with_centring
 from boardctl.simulator.field.design import SINGLE_FLAT_REED, Design
 from boardctl.simulator.field.landings import CARELESS_SPREAD, ORDINARY_SPREAD, through_field
 from boardctl.simulator.hands import (
@@ -35,6 +39,7 @@ from boardctl.simulator.hands import (
     Performance,
     play_game,
 )
+from boardctl.simulator.hands.liberties import any_illegal_move, any_odds
 from boardctl.tracking.lines import Line
 from boardctl.tracking.move_prior import surprise
 
@@ -51,7 +56,7 @@ HANDS = {
 SQUARES = {"two reeds": Design(), "one reed": SINGLE_FLAT_REED}
 BOUNCE = 0.3
 AMPLE_TIME = "120m+5"  # no flag falls
-COLUMNS = "{:<16}{:>12}{:>16}{:>16}{:>10}{:>8}{:>10}{:>9}"
+COLUMNS = "{:<26}{:>8}{:>16}{:>16}{:>10}{:>8}{:>10}{:>9}{:>13}{:>13}"
 HEADINGS = (
     "Hands",
     "Exact",
@@ -61,7 +66,15 @@ HEADINGS = (
     "p95",
     "CPU/ply",
     "Worst",
+    "Illegal, 1 s",
+    "Other beeps",
 )
+
+
+class Handled(NamedTuple):
+    time: float
+    seconds: float  # of the processor
+    warns: bool
 
 
 @dataclass
@@ -74,15 +87,20 @@ class Score:
     cpu_seconds: float = 0.0
     worst_event: float = 0.0
     delays: list[float] = field(default_factory=list)
+    illegal_moves: int = 0
+    prompt_beeps: int = 0
+    other_beeps: int = 0  # false ones, unless pieces go unseen
 
     def add(self, game: Game, habits: Habits, performance: Performance) -> None:
         setup, moves = game
-        start = start_of(setup, habits)
+        start = start_of(Setup() if setup.fen else setup, habits)  # odds are not announced
         inputs: list[Input] = [start, *performance.events, Stop(performance.end)]
         began = time.process_time()
         records = [record for record, _ in replay(inputs)]
         self.cpu_seconds += time.process_time() - began
-        self.worst_event = max(self.worst_event, *(s for _, s in event_costs(start, performance)))
+        handled = list(event_costs(start, performance))
+        self.worst_event = max(self.worst_event, *(event.seconds for event in handled))
+        self._count_beeps([event.time for event in handled if event.warns], performance.illegal)
         self.games += 1
         self.plies += len(moves)
         doubted = any(record.doubts for record in records)
@@ -93,6 +111,11 @@ class Score:
             self.delays += [max(0.0, ply.shown_at - landed) for ply, landed in shown]
         else:
             self.wrong_with_doubt += doubted
+
+    def _count_beeps(self, beeps: list[float], illegal: Sequence[float]) -> None:
+        self.illegal_moves += len(illegal)
+        self.prompt_beeps += sum(any(-1 <= beep - at <= 1 for beep in beeps) for at in illegal)
+        self.other_beeps += sum(not any(-1 <= beep - at <= 4 for at in illegal) for beep in beeps)
 
     def delay(self, share: float) -> str:
         if not self.delays:
@@ -110,6 +133,8 @@ class Score:
             self.delay(0.95),
             f"{1000 * self.cpu_seconds / self.plies:.2f} ms",
             f"{1000 * self.worst_event:.1f} ms",
+            f"{self.prompt_beeps}/{self.illegal_moves}",
+            self.other_beeps,
         )
 
 
@@ -128,26 +153,36 @@ def start_of(setup: Setup, habits: Habits) -> Start:
     return Start(0.0, State(options, white_by_seat=True))
 
 
-def event_costs(start: Start, performance: Performance) -> Iterator[tuple[float, float]]:
+def event_costs(start: Start, performance: Performance) -> Iterator[Handled]:
     """When each event and each deadline fell, and the processor time that the core took for it."""
     gc.collect()  # earlier cores are garbage that a daemon would not have
     core = Core(start.state, start.time, None)
     for event in performance.events:
         while (due := core.deadline) is not None and due <= event.time:
-            began = time.process_time()
-            core.handle(Tick(due))
-            yield due, time.process_time() - began
-        began = time.process_time()
-        core.handle(event)
-        yield event.time, time.process_time() - began
+            yield _handle(core, Tick(due))
+        yield _handle(core, event)
+
+
+def _handle(core: Core, event: PinEvent | Tick) -> Handled:
+    began = time.process_time()
+    effects = core.handle(event)
+    seconds = time.process_time() - began
+    return Handled(event.time, seconds, Sound("illegal") in effects or Sound("unseen") in effects)
 
 
 def generated_game(setup: Setup, whim: random.Random, *, underpromotes: bool = False) -> Game:
     """Moves drawn by how natural they look, for want of real games."""
     line = Line(setup.board(), far_end=False)
-    length = whim.randint(40, 130)
+    return setup, played_on(line, whim.randint(40, 130), whim, underpromotes=underpromotes)
+
+
+def played_on(
+    line: Line, length: int, whim: random.Random, *, underpromotes: bool = False
+) -> tuple[chess.Move, ...]:
     while not line.is_over() and (line.ply < length or (underpromotes and line.ply < 200)):
-        steps = list(line.steps(line.movers))
+        steps = [s for s in line.steps(line.movers) if not s.swapped & line.kings & line.waiters]
+        if not steps:
+            break
         (step,) = whim.choices(steps, [2 ** -surprise(line, step) for step in steps])
         move = step.move
         if move.promotion and underpromotes:
@@ -155,7 +190,26 @@ def generated_game(setup: Setup, whim: random.Random, *, underpromotes: bool = F
             move = chess.Move(move.from_square, move.to_square, piece)
             length, underpromotes = line.ply + 15, False
         line = line.play([move]) or line
-    return setup, line.moves_after(0)
+    return line.moves_after(0)
+
+
+def with_an_illegal_move(game: Game, whim: random.Random) -> Game:
+    """The first half of a game, an illegal move, and generated play from there."""
+    setup, moves = game
+    line = Line(setup.board(), far_end=False).play(moves[: len(moves) // 2])
+    if line and (move := any_illegal_move(line.board, whim)):
+        longer = line.play([move], tolerated=[move])
+        if longer and not longer.is_over():
+            return setup, played_on(longer, longer.ply + 30, whim)
+    return game
+
+
+def sets_with_liberties(games: list[Game], seed: int) -> list[tuple[str, list[Game], Habits]]:
+    whim = random.Random(seed)
+    return [
+        ("illegal move", [with_an_illegal_move(game, whim) for game in games], CLUB),
+        ("odds", [generated_game(any_odds(whim), whim) for _ in games], CLUB),
+    ]
 
 
 def generated_sets(count: int, seed: int) -> Iterator[tuple[str, list[Game], Habits]]:
@@ -209,6 +263,15 @@ def accuracy_by_square(games: list[Game], pace: float, seed: int) -> None:
             events = through_field(performance.events, design, spread, number)
             score.add(game, hands, replace(performance, events=tuple(events)))
         print(score.row(f"{name}, {spread:g} mm"), flush=True)
+    score = Score()
+    for number, game in enumerate(games, seed * 1_000_000):
+        performance = play_game(*game, hands, number)
+        events = with_centring(
+            game[0], performance.events, SINGLE_FLAT_REED, ORDINARY_SPREAD, number
+        )
+        end = max(performance.end, events[-1].time + 4)
+        score.add(game, hands, replace(performance, events=tuple(events), end=end))
+    print(score.row(f"one reed, {ORDINARY_SPREAD:g} mm, centred"), flush=True)
 
 
 def at_pace(habits: Habits, pace: float) -> Habits:
@@ -224,7 +287,7 @@ def long_games(seed: int, count: int = 10) -> None:
         events = list(event_costs(start_of(Setup(), CLUB), performance))
         for ply, found in costs.items():
             first, last = performance.landed[ply - 15], performance.landed[ply + 15]
-            found += [seconds for at, seconds in events if first < at <= last]
+            found += [event.seconds for event in events if first < event.time <= last]
     for ply, found in costs.items():
         show(f"around ply {ply}", f"{1e6 * statistics.mean(found):.0f} µs mean")
 
@@ -252,7 +315,7 @@ def main() -> None:
         games = sets[0][1]
     print(f"Reading moves from simulated hands at pace {options.pace:g}")
     if not options.squares_only:
-        accuracy(sets, options.pace, options.seed)
+        accuracy(sets + sets_with_liberties(games, options.seed), options.pace, options.seed)
         long_games(options.seed)
     accuracy_by_square(games, options.pace, options.seed)
 

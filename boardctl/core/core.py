@@ -64,9 +64,8 @@ def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
         yield "low"
     if now.chosen and now.chosen != before.chosen:
         yield "move"
-    was = before.advice.kind if before.advice else None
-    if now.advice and now.advice.kind != was and now.advice.kind in ("illegal", "unseen"):
-        yield now.advice.kind
+    if now.advice and now.advice.sounds_after(before.advice):
+        yield "illegal" if now.advice.kind == "illegal" else "unseen"
 
 
 class Core:

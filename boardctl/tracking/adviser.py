@@ -1,49 +1,88 @@
 """Choose what to tell the players, and keep to it, since each new warning is a beep."""
 
-from boardctl.model.events import Seconds
-from boardctl.tracking import missing_pieces, timeouts, wrong_moves
+from dataclasses import replace
+from math import inf
+
+from boardctl.model.events import Seconds, Squares
+from boardctl.tracking import leaving, missing_pieces, timeouts, wrong_moves
+from boardctl.tracking.beam import Beam
 from boardctl.tracking.context import Context
+from boardctl.tracking.lines import Line
 from boardctl.tracking.reading import Reading
+from boardctl.tracking.rule_words import why_barred
+from boardctl.tracking.steps import Step
 from boardctl.tracking.view import Advice
+
+REMINDED_AFTER: Seconds = 3.5  # a request to centre a piece is made twice
+MOST_RIVALS_HEARD = 3
 
 
 class Adviser:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, beam: Beam) -> None:
         self._context = context
+        self._beam = beam
         self.advice: Advice | None = None
-        self._pressed_at: Seconds | None = None
+        self._pressed_at = -inf
+        self._request: Advice | None = None
+        self._requested_at = -inf
 
     def note_press(self, now: Seconds) -> None:
         """The player to move has pressed the clock, though no move of theirs is shown."""
         self._pressed_at = now
 
-    def review(self, best: Reading, now: Seconds) -> None:
-        switches = self._context.switches
-        is_pressed = self._pressed_at is not None and self._pressed_at >= switches.last_change
-        is_steady = now - switches.last_change + timeouts.ROUNDING >= timeouts.STEADY
-        if best.line.occupied == switches.closed:
-            self.advice = None
-        elif (is_steady or is_pressed or best.is_pressed) and not self._still_holds(best):
-            self.advice = self._choose(best, now, is_pressed=is_pressed)
+    def note_barred(self, before: Line, castling: Step) -> None:
+        """King and rook stand as after a castling that is not allowed."""
+        if self.advice is None or self.advice.kind != "illegal":
+            squares = castling.vacated | castling.filled
+            self.advice = Advice("illegal", why_barred(before, castling.move), squares)
 
-    def _still_holds(self, best: Reading) -> bool:
-        """An illegal move is pointed out until it is put right, or stands."""
-        advice, wrong = self.advice, best.wrong(self._context.switches)
-        return bool(advice and advice.kind == "illegal" and not advice.squares & ~wrong)
+    def review(self, now: Seconds, still: Seconds) -> None:
+        switches, best, advice = self._context.switches, self._beam.best, self.advice
+        if best.line.occupied == switches.closed and not best.has_faults:
+            self.advice = None
+            return
+        if advice and advice.kind == "illegal":
+            if not advice.squares & ~best.wrong(switches):
+                return
+            if advice.squares & best.excused:  # a fault is blamed, but the move may have stood
+                self._context.doubts.mark(best.line.ply)
+        is_pressed = self._pressed_at >= switches.last_change
+        if still >= timeouts.STEADY or is_pressed or best.is_pressed:
+            self.advice = self._choose(best, now, is_pressed=is_pressed)
 
     def _choose(self, best: Reading, now: Seconds, *, is_pressed: bool) -> Advice | None:
         context, switches = self._context, self._context.switches
         rested = now if is_pressed else now - timeouts.REST + timeouts.ROUNDING
         home = context.start.home_squares(best.line)
-        broken = context.faults.broken & ~switches.seen_closed
         advice = wrong_moves.about_castling(best, switches, rested)
         advice = advice or wrong_moves.about_illegal_move(
             best, switches, now, home, is_pressed=is_pressed
         )
         if advice or not context.has_begun:
             return advice
+        dead = context.faults.broken & ~switches.seen_closed
         return (
             wrong_moves.about_en_passant(best, switches, rested)
-            or missing_pieces.about_landing(best, switches, now, broken, is_pressed=is_pressed)
-            or missing_pieces.about_absence(best, switches, now, broken)
+            or self._ask_to_centre(best, now, dead, is_pressed=is_pressed)
+            or missing_pieces.about_absence(best, switches, now, dead)
         )
+
+    def _ask_to_centre(
+        self, best: Reading, now: Seconds, dead: Squares, *, is_pressed: bool
+    ) -> Advice | None:
+        # On a board that misses pieces, what looks like a capture may be one more of them.
+        rivals = self._beam.rivals()[:MOST_RIVALS_HEARD] if best.has_faults else []
+        for reading in (best, *rivals):
+            request = missing_pieces.about_landing(
+                reading, self._context.switches, now, dead, is_pressed=is_pressed
+            )
+            if request and not leaving.may_be_leaving(self._context, best, now):
+                return self._worded(request, now)
+        return None
+
+    def _worded(self, request: Advice, now: Seconds) -> Advice:
+        if request != self._request or self.advice is None:
+            self._request, self._requested_at = request, now
+        if now - self._requested_at < REMINDED_AFTER:
+            return request
+        return replace(request, text=f"Still unseen. {request.text}")

@@ -18,6 +18,10 @@ def choose_final_moves(context: Context, beam: Beam, now: Seconds, *, is_lost: b
         context.sheet.replace(checkpoint.line)
         if is_lost and extra & ~(context.start.home_squares(best.line) | BB_CENTER):
             context.doubts.mark(checkpoint.line.ply)
+    elif unseen := _unseen_last_move(context, beam, now):
+        context.doubts.offer(beam.alternatives())
+        context.sheet.replace(unseen.line)
+        context.doubts.mark(unseen.line.ply)
     elif best.is_guess and not best.is_pressed and not checkpoint.line.extends(best.line):
         context.sheet.replace(best.line.back_to(best.line.ply - 1))  # it was still in the hand
     else:
@@ -51,6 +55,18 @@ def doubtful_last_plies(context: Context) -> set[int]:
     if line.ply >= gap.bridged_to:
         plies.clear()
     return plies | {sheet.line.ply} if sheet.guessed else plies
+
+
+def _unseen_last_move(context: Context, beam: Beam, now: Seconds) -> Reading | None:
+    """On a board that has missed pieces before, one that is long gone has probably been played."""
+    switches, best, cheapest = context.switches, beam.best, beam.readings[0]
+    step = cheapest.line.step
+    if not best.has_faults or not step or not cheapest.needs_reply or cheapest.wrong(switches):
+        return None
+    if cheapest.is_unanswered or now - switches.last_change < timeouts.GUESS_SETTLED:
+        return None
+    is_laid_down = step.filled & cheapest.line.kings
+    return None if is_laid_down or cheapest.line.ply < best.line.ply - 1 else cheapest
 
 
 def _was_packing_up(context: Context, best: Reading, wrong: Squares) -> bool:

@@ -62,6 +62,7 @@ FIRST_FAULT_PER_PLY: Final = 0.015  # ...and more the longer it has shown none
 FIRST_FAULT_AT_MOST: Final = 3.3
 IGNORES_GAP: Final = 2.5  # while the piece was in the air, one that it attacks came and went
 IGNORES_TRIP: Final = 2.0  # or a switch tripped far from its way
+HURRIED: Final = Ramp(2.0, 3.0, 5.0, 0.0)  # a move wholly unseen, by the time that there was for it
 BROKEN_SWITCH: Final = 0.5  # on a switch that the reading has already paid for
 SWAPPED_IN_TURN: Final = 8.0  # castling in place, but king and rook were never both in the air
 
@@ -151,6 +152,10 @@ MOVE_PRIOR: Final = {
     "rook to an open file": -0.7,
     "king gives up castling": 1.8,
 }
+
+# On top of that, where the choice of move is all the evidence there is.
+MATES: Final = -4.0
+PASSES_UP_UNSEEN_PIECE: Final = 1.6  # for each turn on which it could be won; regressed likewise
 
 # How far behind the best a reading may fall.
 KEPT_WITHIN: Final = 12.0

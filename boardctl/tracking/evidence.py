@@ -13,7 +13,8 @@ from boardctl.tracking.switches import Switches
 
 OVERLAP: Seconds = 1.0  # how long before a move lands its reply may begin
 REBOUND: Seconds = 0.03  # a piece that is put down hard may hop
-MOST_UNSEEN = 3
+MOST_UNSEEN = 4
+_BRUSH: Seconds = 0.02  # a switch that closes sooner after the last one opened was only brushed
 _SLIDE_STEP: Seconds = 0.4  # the longest that a sliding piece is between two switches
 
 
@@ -64,6 +65,8 @@ def weigh(reading: Reading, step: Step, switches: Switches, *, use_gaps: bool) -
         refund, last_crossed = slide_refund(reading, step, switches, begun)
         fit.cost -= refund
         fit.lifted = max(fit.lifted, last_crossed)
+    if fit.landing_unseen and step.filled and not fit.lift_unseen:
+        fit.cost -= _overshoot_refund(reading, step, switches, fit.lifted)
 
     if fit.landed == -inf:
         fit.landed = max(fit.lifted, reading.acted_at)
@@ -154,6 +157,16 @@ def slide_refund(
     skipped = max(0, step.path_length - crossed)
     refund -= costs.SLIDE + skipped * costs.SLIDE_SKIPS_SQUARE
     return (refund, latest) if refund > 0 else (0.0, -inf)
+
+
+def _overshoot_refund(reading: Reading, step: Step, switches: Switches, left: Seconds) -> float:
+    """A piece that slides to rest off centre may cross its own switch on the way."""
+    closed, opened = switches.changed_before[step.target], switches.changed_at[step.target]
+    has_slid = not step.path or left > switches.changed_at[step.origin]
+    if not has_slid or switches.closed & step.filled or reading.excused & step.filled:
+        return 0.0
+    is_in_step = _BRUSH < closed - left < _SLIDE_STEP and opened - closed < costs.TRIP.end
+    return costs.TRIP.at(opened - closed) if is_in_step else 0.0
 
 
 def _crossing_refund(stay: Seconds) -> float:

@@ -9,7 +9,7 @@ from boardctl.model.events import START_SQUARES, Seconds, Squares
 from boardctl.tracking import board_patterns, costs
 from boardctl.tracking.evidence import OVERLAP, Fit, weigh
 from boardctl.tracking.lines import UNDERPROMOTIONS, Line
-from boardctl.tracking.move_prior import surprise
+from boardctl.tracking.move_prior import mates, passing_up, surprise
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.steps import Step
 from boardctl.tracking.switches import Switches
@@ -77,6 +77,10 @@ def underpromoted_moves(
 def propose(reading: Reading, step: Step, fit: Fit, switches: Switches, now: Seconds) -> Proposal:
     line = reading.line
     cost = reading.cost + fit.cost + (0.0 if step.is_illegal else surprise(line, step))
+    if fit.landing_unseen and step.filled and mates(line, step):
+        cost += costs.MATES
+    if unseen := reading.excused & line.waiters & ~(step.touched | line.unmoved):
+        cost += passing_up(line, unseen)
     if idle := reading.excused & line.unmoved & BB_BACKRANKS:
         cost += costs.PIECE_STAYS_HOME * idle.bit_count()
     rest = reading.wrong(switches) & ~(step.touched | fit.excused)

@@ -103,6 +103,8 @@ def guessed_moves(
             continue
         if victims.get(step.origin, 0) & ~step.touched:
             fit.charge(costs.IGNORES_GAP)
+        if fit.lift_unseen and fit.landing_unseen:
+            fit.charge(costs.HURRIED.at(now - reading.acted_at))
         way = step.touched | step.path
         for trip in scan_forward(trips.get(step.origin, 0)):
             if not chess.BB_KING_ATTACKS[trip] & way:

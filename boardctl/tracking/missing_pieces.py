@@ -14,7 +14,7 @@ PLIES_REMEMBERED = 4  # after more, a request to centre a piece has been heard a
 
 
 def about_landing(
-    best: Reading, switches: Switches, now: Seconds, broken: Squares, *, is_pressed: bool
+    best: Reading, switches: Switches, now: Seconds, dead: Squares, *, is_pressed: bool
 ) -> Advice | None:
     """A piece has been moved, and has not been seen since.
 
@@ -23,32 +23,32 @@ def about_landing(
     line = best.line
     patience = timeouts.GUESS_REST if best.has_faults else timeouts.HELD_TOO_LONG
     since = now - patience + timeouts.ROUNDING
-    unseen = line.occupied & ~switches.closed & best.excused & ~(broken | switches.chattering)
+    unseen = line.occupied & ~switches.closed & best.excused & ~(dead | switches.chattering)
     later = 0
     played = line
     while unseen and played.parent and played.step and line.ply - played.ply < PLIES_REMEMBERED:
         step = played.step
         landed = step.touched & played.occupied & unseen & ~later
         if landed and (later or best.is_pressed or switches.changed_at[step.origin] <= since):
-            return _centre(played.parent, step.origin, landed if step.is_castling else 0)
+            if step.is_castling:
+                return Advice("unseen", "Centre the king and the rook", landed)
+            return _centre(played.parent, step.origin)
         later |= step.touched
         played = played.parent
     wrong = best.wrong(switches)
     lifted = wrong & line.movers
-    if lifted.bit_count() == 1 and wrong == lifted and not best.retreated:
+    if lifted.bit_count() == 1 and wrong == lifted:
         origin = chess.msb(lifted)
         is_gone = is_pressed or best.since(origin, switches) <= since
         if is_gone and line.steps_from(origin) and (best.has_faults or not lifted & line.kings):
-            return _centre(line, origin, 0)
+            return _centre(line, origin)
     return None
 
 
-def about_absence(
-    best: Reading, switches: Switches, now: Seconds, broken: Squares
-) -> Advice | None:
+def about_absence(best: Reading, switches: Switches, now: Seconds, dead: Squares) -> Advice | None:
     """A piece has left its square for long, and no move explains it."""
     line = best.line
-    missing = line.occupied & ~switches.closed & ~(broken | switches.chattering)
+    missing = line.occupied & ~switches.closed & ~(dead | switches.chattering)
     missing &= switches.seen_closed
     gone = switches.unchanged_since(missing, now - timeouts.GUESS_SETTLED + timeouts.ROUNDING)
     for square in scan_forward(gone):
@@ -62,10 +62,8 @@ def _has_just_moved_to(line: Line, square: Square) -> bool:
     return any(step.target == square for step in line.steps_after(line.ply - PLIES_REMEMBERED))
 
 
-def _centre(line: Line, origin: Square, castled: Squares) -> Advice:
+def _centre(line: Line, origin: Square) -> Advice:
     """Where the piece stands is only a guess, so it is named by where it came from."""
-    if castled:
-        return Advice("unseen", "Centre the king and the rook", castled)
     text = f"Centre the {_piece_on(line, origin)} that left {line.name_of(origin)}"
     return Advice("unseen", text, 1 << origin)
 

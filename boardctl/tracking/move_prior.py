@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import chess
 from chess import BB_SQUARES, Square
 
+from boardctl.model.events import Squares
 from boardctl.tracking import costs
 from boardctl.tracking.lines import Line
 from boardctl.tracking.steps import Step
@@ -25,6 +26,20 @@ def _surprise(line: Line, step: Step) -> float:
     cost = sum(map(costs.MOVE_PRIOR.__getitem__, rows))
     most = costs.UNLIKELIEST_RETURN if "goes back" in rows else costs.UNLIKELIEST_MOVE
     return max(costs.LIKELIEST_MOVE, min(most, cost))
+
+
+def passing_up(line: Line, unseen: Squares) -> float:
+    """A piece that could be won, and is not, probably stands somewhere else."""
+    board = line.board
+    squares = chess.scan_forward(line.wired(unseen) & ~board.kings)
+    return costs.PASSES_UP_UNSEEN_PIECE * sum(_can_be_won(board, square) for square in squares)
+
+
+def mates(line: Line, step: Step) -> bool:
+    board, origin = line.board, step.move.from_square
+    reach = _attacks(board, board.piece_type_at(origin) or chess.PAWN, origin, step.move.to_square)
+    checks = reach & board.kings & board.occupied_co[not board.turn]
+    return bool(checks) and line.after(step).board.is_checkmate()
 
 
 def traits(line: Line, step: Step) -> Iterator[str]:
@@ -130,6 +145,10 @@ def _is_on_offer(line: Line, square: Square) -> bool:
     board = line.board
     if line.step is not None and line.step.swapped:
         return bool(board.attackers_mask(board.turn, square))
+    return _can_be_won(board, square)
+
+
+def _can_be_won(board: chess.Board, square: Square) -> bool:
     piece = board.piece_type_at(square) or chess.PAWN
     return _risk(board, piece, square, square, not board.turn) > 0
 

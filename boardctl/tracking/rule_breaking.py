@@ -35,13 +35,13 @@ def illegal_moves(reading: Reading, switches: Switches, now: Seconds) -> list[Pr
 
 def _plain_steps(reading: Reading, switches: Switches, now: Seconds) -> Iterator[Step]:
     line, wrong = reading.line, reading.wrong(switches)
+    if wrong & line.movers & line.kings and wrong & switches.closed:
+        for castling in line.barred_castlings():
+            if (changed := castling.vacated | castling.filled) and not changed & ~wrong:
+                yield castling
     rested = now - timeouts.STEADY + timeouts.ROUNDING
     steady = switches.unchanged_since(wrong, rested)
     lifted, arrived = steady & line.movers, steady & switches.closed
-    if lifted & line.kings and arrived:
-        for castling in line.barred_castlings():
-            if not (castling.vacated | castling.filled) & ~steady:
-                yield castling
     for origin in scan_forward(lifted):
         earlier = switches.unchanged_since(arrived, switches.changed_at[origin] - timeouts.STEADY)
         targets = arrived & ~earlier | _replaced_since_lift(reading, origin, switches)

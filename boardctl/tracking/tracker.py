@@ -97,7 +97,8 @@ class Tracker:
             if due > self._now:
                 return due if switches.deadline is None else min(due, switches.deadline)
         due = switches.last_change + timeouts.HELD_TOO_LONG
-        if due > self._now and self._context.sheet.line.occupied & ~switches.closed:
+        sheet = self._context.sheet
+        if due > self._now and (sheet.line.occupied & ~switches.closed or sheet.guessed):
             return due if switches.deadline is None else min(due, switches.deadline)
         return switches.deadline
 

@@ -51,6 +51,12 @@ class Advice:
     text: str  # one sentence of at most 60 characters, with squares named from White's side
     squares: Squares = 0  # that it is about, as wired
 
+    def sounds_after(self, before: "Advice | None") -> bool:
+        """An illegal move is sounded once, and each request to centre a piece."""
+        if self.kind == "illegal":
+            return before is None or before.kind != "illegal"
+        return self.kind == "unseen" and self != before
+
 
 @dataclass(frozen=True, slots=True)
 class TrackedGame:

@@ -1,8 +1,4 @@
-"""Turns what perfect switches report of the hands into where the magnets really go.
-
-`motions` and `Switches` can be stepped together by hands that watch the display: to centre a
-piece on request, call `Switches.put(square)` between two motions.
-"""
+"""Turns what perfect switches report of the hands into where the magnets really go."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -52,23 +48,30 @@ def through_field(
 
     Pieces that the set-up screen would ask for are centred before play. After that, none is.
     """
-    random = Random(seed)
-    switches = Switches(design, random)
-    perfect = [event for event in events if isinstance(event, Scan)]
-    start, moving = perfect[0].time, motions(perfect, design, spread, random)
-    set_up = perfect[0].closed.bit_count()
-    for motion in moving[:set_up]:
-        motion.apply(switches)
-    for square in scan_forward(switches.unseen):
-        switches.put(square)
-    scans = [Scan(start, switches.closed)]
-    for time, together in groupby(moving[set_up:], attrgetter("time")):
+    switches, moving = set_up_on_field(events, design, spread, Random(seed))
+    scans = [Scan(events[0].time, switches.closed)]
+    for time, together in groupby(moving, attrgetter("time")):
         for motion in together:
             motion.apply(switches)
         if (closed := switches.closed) != scans[-1].closed:
             scans.append(Scan(time, closed))
     buttons = [event for event in events if not isinstance(event, Scan)]
     return sorted([*scans, *buttons], key=attrgetter("time"))
+
+
+def set_up_on_field(
+    events: Sequence[PinEvent], design: Design, spread: float, random: Random
+) -> tuple[Switches, list[Motion]]:
+    """A board with every piece of the first scan seen, and the motions that follow."""
+    switches = Switches(design, random)
+    perfect = [event for event in events if isinstance(event, Scan)]
+    moving = motions(perfect, design, spread, random)
+    set_up = perfect[0].closed.bit_count()
+    for motion in moving[:set_up]:
+        motion.apply(switches)
+    for square in scan_forward(switches.unseen):
+        switches.put(square)
+    return switches, moving[set_up:]
 
 
 def motions(scans: Sequence[Scan], design: Design, spread: float, random: Random) -> list[Motion]:

@@ -36,6 +36,7 @@ class Performance:
     landed: tuple[Seconds, ...]  # when each ply was complete
     white_end: End
     end: Seconds  # a little after the last event
+    illegal: tuple[Seconds, ...] = ()  # when each illegal move landed, whether or not it stood
 
 
 def play_game(
@@ -48,7 +49,10 @@ def play_game(
     white_end: End | None = None,
     packs_to: Squares = START_SQUARES,
 ) -> Performance:
-    """What the switches and buttons report when hands with these habits play these moves."""
+    """What the switches and buttons report when hands with these habits play these moves.
+
+    An illegal one among them is left to stand.
+    """
     players = _Players(setup, habits, Random(seed), start, white_end)
     for move in moves:
         players.play(move)
@@ -72,6 +76,7 @@ class _Players:
         self._hand = Hand(self._table, habits, random, far_end=self._white_end == "b")
         self._time = start + _BEFORE_FIRST_MOVE  # when the last player's hand is free
         self._landed: list[Seconds] = []
+        self._illegal: list[Seconds] = []
         self._buttons: list[Press | Release] = []
         self._in_flight: tuple[Seconds, int] | None = None  # a plain move: its start and squares
 
@@ -89,6 +94,8 @@ class _Players:
             squares |= self._in_flight[1]
         landed = hand.play(begun, board, move)
         self._landed.append(round(landed, 3))
+        if not board.is_legal(move):
+            self._illegal.append(landed)
         self._time = max(self._time, landed)
         self._in_flight = (begun, squares) if is_plain else None
         mover = self._white_end if board.turn == chess.WHITE else OTHER_END[self._white_end]
@@ -126,7 +133,9 @@ class _Players:
         events: list[Scan | Press | Release] = [*scans, *self._buttons]
         events.sort(key=attrgetter("time"))
         end = round(max(events[-1].time, self._time) + _AFTER_LAST_CHANGE, 3)
-        return Performance(tuple(events), tuple(self._landed), self._white_end, end)
+        return Performance(
+            tuple(events), tuple(self._landed), self._white_end, end, tuple(self._illegal)
+        )
 
     def _early_start(self, squares: int) -> Seconds | None:
         if self._in_flight is None or not self._hand.does(self._habits.replies_early):
@@ -154,15 +163,19 @@ class _Players:
         if hand.does(habits.tries_illegal_move):
             origin = self._any_of(board.occupied_co[board.turn])
             target = self._any_of(chess.BB_ALL & ~board.occupied & ~board.attacks_mask(origin))
-            self._try(origin, target, self._random.uniform(2.0, 8.0))
+            landed = self._try(origin, target, self._random.uniform(2.0, 8.0))
+            if not board.is_legal(chess.Move(origin, target)):
+                self._illegal.append(landed)
         if hand.does(habits.adjusts):
             self._time = hand.adjust(self._time, self._any_of(board.occupied), 0.08, 0.6)
             self._time += hand.takes(0.4, 2.5)
 
-    def _try(self, origin: Square, target: Square, stay: Seconds) -> None:
+    def _try(self, origin: Square, target: Square, stay: Seconds) -> Seconds:
+        """Put a piece down and take it back, and return when it landed."""
         hand = self._hand
-        time = hand.carry(self._time, origin, target) + stay
-        self._time = hand.carry(time, target, origin) + hand.takes(0.5, 3.0)
+        landed = hand.carry(self._time, origin, target)
+        self._time = hand.carry(landed + stay, target, origin) + hand.takes(0.5, 3.0)
+        return landed
 
     def _play_and_take_back(self, plies: int) -> None:
         hand, board = self._hand, self._board
@@ -182,7 +195,7 @@ class _Players:
         """The legal moves that shift one piece and leave the game open."""
         board = self._board
         moves = []
-        for move in list(board.legal_moves):
+        for move in list(board.generate_legal_moves(to_mask=~board.kings)):
             if not (board.is_castling(move) or board.is_en_passant(move) or move.promotion):
                 board.push(move)
                 if not board.is_game_over():

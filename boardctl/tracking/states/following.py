@@ -22,6 +22,7 @@ from boardctl.tracking.lines import Line
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.return_search import ReturnSearch
 from boardctl.tracking.states.on_beam import OnBeam
+from boardctl.tracking.steps import Step
 from boardctl.tracking.view import Advice, Stage
 
 
@@ -36,7 +37,7 @@ class Following(OnBeam):
             beam = Beam(event.readings, context.switches, now, context.faults.broken)
         super().__init__(context, beam)
         context.sheet.mark_complete()
-        self._adviser = Adviser(context)
+        self._adviser = Adviser(context, beam)
         self._last_fitted: list[tuple[Reading, float]] = []  # the beam, with its costs then
 
     @property
@@ -73,12 +74,14 @@ class Following(OnBeam):
             return event
         best = self._beam.best
         wrong = best.wrong(context.switches)
-        self._adviser.review(best, now)
-        if (before := self._before_barred_castling()) is not None:
+        if barred := self._barred_castling():
+            before, castling = barred
+            self._adviser.note_barred(before, castling)
             sheet.show(before)  # its first half may have been read as the rook's move
             if self.to_put_right or still >= timeouts.LOST:
                 self.to_put_right = (before.occupied ^ context.switches.closed) & ~best.excused
             return None
+        self._adviser.review(now, still)
         # The moves that were found after a power cut may have been the wrong ones.
         is_misfit = (wrong & context.switches.closed or best.has_faults) and still >= timeouts.REST
         if is_misfit and context.gap.holds_moves and (event := resuming.bridge_gap(context)):
@@ -126,13 +129,13 @@ class Following(OnBeam):
             beam.add([reading for reading in readings if reading.line.odds], now)
         return None
 
-    def _before_barred_castling(self) -> Line | None:
-        """The game so far, while a castling that is not allowed waits for its reply."""
+    def _barred_castling(self) -> tuple[Line, Step] | None:
+        """The game so far and a castling that is not allowed, while that waits for its reply."""
         reading = self._beam.unanswered()
-        if reading is None or (step := reading.line.step) is None:
+        if not (reading and (before := reading.line.parent) and (step := reading.line.step)):
             return None
         is_plain = step.is_illegal and not reading.wrong(self._context.switches) & step.touched
-        return reading.line.parent if is_plain and step.is_castling else None
+        return (before, step) if is_plain and step.is_castling else None
 
     def _point_out(self, wrong: Squares, now: Seconds) -> Event | None:
         """Name the squares that have been wrong for long, and give up if play goes on."""

@@ -103,9 +103,28 @@ class OnBeam(State, ABC):
             if context.odds.empty:
                 context.is_start_in_doubt = beam.has_rival_start()
                 context.start.add_home(line.back_to(0).occupied)
-            context.faults.learn_from(beam)
+            self._learn_faults()
+            if best.has_faults:
+                self._doubt_illegal_moves(settled_before)
             beam.note_faults(context.faults.broken)
         context.doubts.offer(beam.alternatives())
+
+    def _learn_faults(self) -> None:
+        """A switch seldom sticks in the middle of a game. More often a move was misread."""
+        context, line = self._context, self._beam.best.line
+        known = context.faults.broken
+        context.faults.learn_from(self._beam)
+        switches = context.switches
+        if stuck := context.faults.broken & ~known & switches.closed & switches.seen_open:
+            recent = line.steps_after(line.ply - RECENT_PLIES)
+            if not any(step.en_passant_victim & stuck for step in recent):
+                context.doubts.mark(line.ply)
+
+    def _doubt_illegal_moves(self, after: int) -> None:
+        """Where pieces have gone unseen, a move may only seem illegal, from a wrong position."""
+        for ply, step in enumerate(self._context.sheet.confirmed.steps_after(after), after + 1):
+            if step.is_illegal:
+                self._context.doubts.mark(ply - 1)
 
     def _note_checkpoint(self, wrong: Squares) -> None:
         context, beam = self._context, self._beam

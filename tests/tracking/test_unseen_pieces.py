@@ -1,0 +1,71 @@
+"""A piece that no switch sees is asked for, while the players still know where it is."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from boardctl.model.setup import Setup
+from boardctl.simulator.field.centring import with_centring
+from boardctl.simulator.field.design import SINGLE_FLAT_REED
+from boardctl.simulator.field.landings import ORDINARY_SPREAD, through_field
+from boardctl.simulator.hands import CLUB, play_game
+from tests.tracking.bench import Bench, random_game
+
+OPENING = "e2e4 e7e5 g1f3 b8c6"
+
+
+def request(bench):
+    advice = bench.game.advice
+    return advice.text if advice and advice.kind == "unseen" else None
+
+
+@pytest.mark.parametrize(
+    "sign", ["15", ".5 white .1", "2 -g8 .4 +f6 .5"], ids=["wait", "press", "reply"]
+)
+def test_a_piece_that_landed_unseen_is_asked_for_until_it_is_centred(bench, sign):
+    bench.carry(OPENING)
+    bench.do(f"-f1 {sign}")
+    assert "bishop that left f1" in request(bench)
+    bench.do("+d3 2")
+    assert bench.moves.startswith(f"{OPENING} f1d3")
+    assert (bench.game.advice, bench.game.doubts, bench.game.faults.squares) == (None, (), 0)
+
+
+def test_a_piece_in_the_hand_is_not_asked_for(bench):
+    bench.carry(OPENING)
+    bench.do("-f1 6 +c4 2")
+    assert not any(game.advice and game.advice.kind == "unseen" for game in bench.history)
+
+
+def test_a_board_that_has_missed_a_piece_asks_sooner_and_reminds(bench):
+    bench.carry(OPENING)
+    bench.do("-f1 2 -g8 .4 +f6 2 +c4 2 -d2 4.5")
+    assert request(bench) == "Centre the pawn that left d2"
+    bench.carry("f8c5", pause=7)
+    assert request(bench) == "Still unseen. Centre the pawn that left d2"
+
+
+def test_a_piece_that_stays_off_the_board_is_named(bench):
+    bench.carry(OPENING)
+    bench.do("-h7 7")
+    advice = bench.game.advice
+    assert (advice.kind, advice.squares) == ("off the board", bench.squares("h7"))
+    assert advice.text == "The pawn on h7 is off the board or off centre"
+    bench.do("+h7 1")
+    assert (bench.moves, bench.game.advice) == (OPENING, None)
+
+
+def test_players_who_centre_on_request_have_their_games_read():
+    exact = {"deaf": 0, "obedient": 0}
+    for seed in range(10):
+        moves = random_game(Setup(), Random(seed), 60)
+        played = play_game(Setup(), moves, CLUB, seed, start=1.0)
+        board = (played.events, SINGLE_FLAT_REED, ORDINARY_SPREAD, seed)
+        heard = {"deaf": through_field(*board), "obedient": with_centring(Setup(), *board)}
+        for hands, events in heard.items():
+            bench = Bench()
+            bench.play_script(replace(played, events=events, end=played.end + 15))
+            bench.close()
+            exact[hands] += bench.game.moves == moves
+    assert exact["obedient"] >= 9 > exact["deaf"]
