@@ -11,6 +11,7 @@ from boardctl.model.computer import Colour, Level
 from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, GameRecord, Result
 from boardctl.model.match import Match, Tally
+from boardctl.model.online import LichessId, LichessLevel, OnlineGame, OnlineState, Terms, Username
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import StartNumber, Variant
 
@@ -55,6 +56,7 @@ class SetOptions(_Command, frozen=True, tag="options"):
     mirrored: bool | None = None
     show_moves: bool | None = None
     warn_of_blunders: bool | None = None
+    send_on_move: bool | None = None
 
 
 class SetOpponent(_Command, frozen=True, tag="opponent"):
@@ -71,11 +73,60 @@ class AskForHint(_Command, frozen=True, tag="hint"):
 
 
 class OfferDraw(_Command, frozen=True, tag="offer-draw"):
-    """To the computer."""
+    """To the computer or on Lichess, where it also accepts one."""
 
 
 class Resign(_Command, frozen=True, tag="resign"):
-    """To the computer."""
+    """To the computer or on Lichess."""
+
+
+class Seek(_Command, frozen=True, tag="seek"):
+    """On Lichess. Here and below, `player` may be left out while only one is signed in."""
+
+    terms: Terms = Terms()
+    player: str | None = None
+
+
+class Challenge(_Command, frozen=True, tag="challenge"):
+    """A username, or a level of Lichess's computer."""
+
+    opponent: Username | LichessLevel
+    terms: Terms = Terms()
+    player: str | None = None
+
+
+class AnswerChallenge(_Command, frozen=True, tag="answer-challenge"):
+    id: LichessId
+    accept: bool = True
+
+
+class PickUp(_Command, frozen=True, tag="pick-up"):
+    """Brings a game that is in progress on Lichess to the board."""
+
+    id: LichessId
+
+
+class StopWaiting(_Command, frozen=True, tag="stop-waiting"):
+    """Cancels the seek or the challenge."""
+
+
+class SendMove(_Command, frozen=True, tag="send-move"):
+    """As UCI. It names its ply, so that a late or second one cannot be taken for the next."""
+
+    ply: Id
+    move: str
+
+
+class DeclineOffer(_Command, frozen=True, tag="decline"):
+    """The opponent's, of a draw or a takeback."""
+
+
+class Abort(_Command, frozen=True, tag="abort"):
+    pass
+
+
+class ClaimWin(_Command, frozen=True, tag="claim-win"):
+    """From an opponent who has left."""
 
 
 class SwapColours(_Command, frozen=True, tag="swap-colours"):
@@ -231,6 +282,25 @@ class DrawAnswered(_Command, frozen=True, tag="draw-answered"):
     accepted: bool
 
 
+class OnlineUpdate(_Command, frozen=True, tag="online-update"):
+    """Lichess's word on a game. Only with `begin` does that game come to the board."""
+
+    game: OnlineGame
+    state: OnlineState
+    begin: bool = False
+
+
+class OpponentGone(_Command, frozen=True, tag="opponent-gone"):
+    id: LichessId
+    claim_in: Seconds | None  # None when they are back
+
+
+class MoveRefused(_Command, frozen=True, tag="move-refused"):
+    id: LichessId
+    ply: Id
+    reason: str
+
+
 class Recall(_Command, frozen=True, tag="recall"):
     """Hands the core a stored match, and perhaps a game of it, for the command that follows."""
 
@@ -262,6 +332,7 @@ class Show(_Command, frozen=True, tag="show"):
     screen: Literal["menu", "table", "pairing", "off"] | None = None
 
 
+LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting
 UserCommand: TypeAlias = (
     NamePlayers
     | NewMatch
@@ -273,6 +344,11 @@ UserCommand: TypeAlias = (
     | AskForHint
     | OfferDraw
     | Resign
+    | LobbyCommand
+    | SendMove
+    | DeclineOffer
+    | Abort
+    | ClaimWin
     | SwapColours
     | KeepColours
     | SwapNames
@@ -296,8 +372,10 @@ UserCommand: TypeAlias = (
     | AdjustTime
 )
 EngineAnswer: TypeAlias = ComputerMove | HintFound | DrawAnswered
+OnlineNews: TypeAlias = OnlineUpdate | OpponentGone | MoveRefused
 Command: TypeAlias = (
     UserCommand
+    | OnlineNews
     | EngineAnswer
     | SetDate
     | DateGame

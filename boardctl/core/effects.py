@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from boardctl.core.commands import Command
+from boardctl.core.commands import Command, LobbyCommand
 from boardctl.errors import BoardctlError
 from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 
 Tone: TypeAlias = Literal["low", "flag", "illegal", "unseen", "move"]
+GameCall: TypeAlias = Literal[
+    "draw/yes", "draw/no", "takeback/yes", "takeback/no", "abort", "resign", "claim-victory",
+    "claim-draw",
+]  # fmt: skip
+"""The end of its address in Lichess's Board API."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +71,29 @@ class PowerOff:
     pass
 
 
+@dataclass(frozen=True, slots=True)
+class AskLobby:
+    command: LobbyCommand
+
+
+@dataclass(frozen=True, slots=True)
+class AskInGame:
+    """Of Lichess, about the game on the board."""
+
+    id: str
+    call: GameCall
+
+
 Effect: TypeAlias = (
-    Save | Refused | Said | Chosen | Sound | Doze | OfferPairing | RunDoctor | PowerOff
+    Save
+    | Refused
+    | Said
+    | Chosen
+    | Sound
+    | Doze
+    | OfferPairing
+    | RunDoctor
+    | PowerOff
+    | AskLobby
+    | AskInGame
 )

@@ -10,6 +10,7 @@ from boardctl.model.computer import EngineRequest
 from boardctl.model.events import End, Squares
 from boardctl.model.game import GameRecord, Reason
 from boardctl.model.match import Match
+from boardctl.model.online import Offer
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Advice, Faults
@@ -71,6 +72,22 @@ class ComputerView:
 
 
 @dataclass(frozen=True, slots=True)
+class MoveToSend:
+    after: tuple[str, ...]  # the game so far, which Lichess must still have
+    uci: str
+
+
+@dataclass(frozen=True, slots=True)
+class OnlineView:
+    id: str  # on Lichess
+    player: str
+    to_send: MoveToSend | None  # until an update has it, or it is refused
+    remark: str  # a few words on an offer, or on an opponent who has left
+    draw_offer: Offer | None
+    takeback_offer: Offer | None
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     screen: Screen
     options: Options
@@ -98,6 +115,7 @@ class Snapshot:
     menu: MenuView | None = None
     light: Light = "on"
     computer: ComputerView | None = None  # while a game against it is in play
+    online: OnlineView | None = None  # while a game on Lichess is on the board
     engine_request: EngineRequest | None = None
     advice: Advice | None = None
     maybe_odds: Squares = 0  # empty start squares, which may be odds or bad switches

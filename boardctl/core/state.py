@@ -27,6 +27,7 @@ class Options(Struct, frozen=True):
     sound: bool = True
     show_moves: bool = False  # against the computer: where a lifted piece may go
     warn_of_blunders: bool = False  # likewise
+    send_on_move: bool = False  # on Lichess: without waiting for a press
     adapted_level: int = FIRST_ADAPTED_LEVEL
     turned: bool = False  # the screen is read from its other side
     mirrored: bool = False  # button b is on the left of the upright screen

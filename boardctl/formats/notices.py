@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from boardctl.model.match import Tally
+from boardctl.model.online import NO_LOBBY, Lobby
 
 DISK_FULL = "Disk full"
 DISK_READ_ONLY = "Disk read-only"
@@ -20,6 +21,7 @@ class Pairing:
 class Notices:
     disk: str | None = None  # a few words, while something is wrong with it
     engine: str | None = None  # what keeps the computer from answering
+    lobby: Lobby = NO_LOBBY
     scanner: str | None = None
     head_to_head: Tally | None = None  # all matches of the current players
     pairing: Pairing | None = None

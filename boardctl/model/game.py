@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from boardctl.model.clock import Clock
 from boardctl.model.computer import ComputerSide
 from boardctl.model.events import OTHER_END, End, Seconds
+from boardctl.model.online import RemoteSide
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
 from boardctl.model.time_control import NO_CLOCK
@@ -26,6 +27,9 @@ Reason: TypeAlias = Literal[
     "threefold repetition",
     "50 moves",
     "players",
+    "resignation",
+    "opponent left",
+    "Lichess",
 ]
 
 DRAW: Result = "1/2-1/2"
@@ -89,6 +93,7 @@ class GameRecord(Struct, frozen=True):
     other_endings: tuple[SideLine, ...] = ()  # where else it may have stopped, likeliest first
     ending_chosen: bool = False
     computer: ComputerSide | None = None
+    remote: RemoteSide | None = None
     # For the tracker, after a restart.
     guessed: bool = False  # the last move was not seen to land
     pressed: int = 0  # the last ply for which the clock was pressed
