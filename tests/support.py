@@ -8,6 +8,7 @@ import time
 
 import chess
 import msgspec
+import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
@@ -22,6 +23,7 @@ from boardctl.formats.trace import read_trace
 from boardctl.model.events import OTHER_END, START_SQUARES, Press, Release, Scan
 from boardctl.model.match import Match
 from boardctl.replay import replay
+from boardctl.services.engine.programs import installed
 from boardctl.simulator.rig import Rig
 
 FOOLS_MATE = "f3 e5 g4 Qh4#"
@@ -29,6 +31,8 @@ OPENING = "e4 e5 Nf3 Nc6 Bc4 Bc5 d3 d6 Nc3 Nf6"
 PROMOTING = "h4 g5 hxg5 h6 gxh6 a6 h7 a5 hxg8=Q"
 # After these, White's pawn can take on c5 or on e5, and the switches need not tell which.
 TWO_VICTIMS = "d4 c5 a3 e5"
+
+needs_engine = pytest.mark.skipif(not installed("fairy-stockfish"), reason="needs fairy-stockfish")
 
 
 def boardctl(*arguments, stdin=None):

@@ -5,7 +5,7 @@ import random
 from msgspec.structs import replace
 
 from boardctl.core.state import State
-from boardctl.model.computer import ADAPTIVE, TOP_LEVEL, ComputerSide
+from boardctl.model.computer import ADAPTIVE, ComputerSide
 from boardctl.model.events import End
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
@@ -31,24 +31,16 @@ class NextGame:
             return Setup("chess960", options.position)
         return Setup("chess960", random.Random(self.seed + after_another).randrange(960))
 
-    def record(self, id: int, match: Match, white_end: End, last: GameRecord | None) -> GameRecord:
+    def record(self, id: int, match: Match, white_end: End) -> GameRecord:
         white = int(white_end == "b") if self.white_by_seat else match.next_white
         control, computer = self.options.time_control, None
         if seat := match.computer:
-            level = self._adapt(last) if seat.level == ADAPTIVE else seat.level
+            level = match.adapted_level if seat.level == ADAPTIVE else seat.level
             computer = ComputerSide(level, is_white=white == 1)
         return GameRecord(
             id, match.id, match.rounds + 1, white, white_end, self.setup(), control, self.date,
             computer=computer,
         )  # fmt: skip
-
-    def _adapt(self, last: GameRecord | None) -> int:
-        """A level up after a win with no help, and one down after a loss."""
-        if last and last.computer and last.counts:
-            side = last.computer
-            step = (last.winner == 0 and not side.hints + side.takebacks) - (last.winner == 1)
-            self.set_options(adapted_level=max(1, min(TOP_LEVEL, side.level + step)))
-        return self.options.adapted_level
 
     def move_on(self) -> None:
         """A game has left the board."""

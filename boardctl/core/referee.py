@@ -475,9 +475,7 @@ class Referee:
             self.stand(game)
 
     def new_game(self, white_end: End, *, tapped: bool) -> Game:
-        record = self.next.record(
-            self.book.marks.next_game, self.book.match, white_end, self.book.last
-        )
+        record = self.next.record(self.book.marks.next_game, self.book.match, white_end)
         return Game(record, clock_after(record, 0), tapped=tapped)
 
     def _start_by_move(self, white_end: End) -> None:

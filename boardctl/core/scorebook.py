@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from boardctl.core.roster import Roster
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import NotFoundError
-from boardctl.model.computer import level_name
+from boardctl.model.computer import level_after, level_name
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.model.seats import Computer, Human, Player
@@ -182,6 +182,8 @@ class Scorebook:
         )
         if computer and old.computer and old.keep_colours:
             match = replace(match, keep_colours=True, next_white=old.next_white)
+        if computer and computer == old.computer and players == old.players:
+            match = replace(match, adapted_level=old.adapted_level)
         self._mark(next_match=self.marks.next_match + is_kept)
         self._put_match(match)
         self.name_players(match.id, players, same_people=False)
@@ -197,6 +199,9 @@ class Scorebook:
         match = self.match_of(game)
         tally = (match.tally.counting(old, -1) if old else match.tally).counting(game, +1)
         match = replace(match, tally=tally)
+        if game.computer and game.round >= match.rounds:
+            winner = game.winner if game.counts else None
+            match = replace(match, adapted_level=level_after(game.computer, winner))
         same_place = old and (old.counts, old.white) == (game.counts, game.white)
         if game.round >= match.rounds and not same_place:
             next_white = 1 - game.white if game.counts and not match.keep_colours else game.white

@@ -5,7 +5,6 @@ from msgspec import Struct
 from boardctl.errors import BoardctlError
 from boardctl.model import moves
 from boardctl.model.clock import Clock
-from boardctl.model.computer import FIRST_ADAPTED_LEVEL
 from boardctl.model.events import ENDS, Squares
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
@@ -27,7 +26,6 @@ class Options(Struct, frozen=True):
     sound: bool = True
     show_moves: bool = False  # against the computer: where a lifted piece may go
     warn_of_blunders: bool = False  # likewise
-    adapted_level: int = FIRST_ADAPTED_LEVEL
     turned: bool = False  # the screen is read from its other side
     mirrored: bool = False  # button b is on the left of the upright screen
 

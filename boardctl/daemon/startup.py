@@ -87,8 +87,13 @@ def _start_computer(board: Board) -> None:
     computer = ComputerService(
         board.settings.engine, runner.carry_out, lambda trouble: runner.set_notices(engine=trouble)
     )
-    runner.listen(lambda: computer.follow(runner.snapshot.engine_request))
-    computer.follow(runner.snapshot.engine_request)
+
+    def follow() -> None:
+        view = runner.snapshot
+        computer.follow(view.engine_request, is_chosen=bool(view.next_match.computer))
+
+    runner.listen(follow)
+    follow()
     board.services.start("engine", computer.run)
 
 

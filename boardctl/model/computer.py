@@ -51,3 +51,9 @@ class EngineRequest:
 def level_name(level: int) -> str:
     """As a player in a match."""
     return "Computer adaptive" if level == ADAPTIVE else f"Computer level {level}"
+
+
+def level_after(side: ComputerSide, winner: int | None) -> int:
+    """One up after a player's win with no help, and one down after a loss."""
+    step = (winner == 0 and not side.hints + side.takebacks) - (winner == 1)
+    return max(1, min(TOP_LEVEL, side.level + step))

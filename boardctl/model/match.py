@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from boardctl.model.computer import FIRST_ADAPTED_LEVEL
 from boardctl.model.game import DRAW, GameRecord
 from boardctl.model.seats import UNNAMED, Computer, Human, Seat, SeatIndex
 
@@ -39,6 +40,7 @@ class Match(Struct, frozen=True):
     seats: tuple[Seat, Seat] = (Human(), Human())
     keep_colours: bool = False
     names_swapped: bool = False  # the sign that its players may want to keep their colours
+    adapted_level: int = FIRST_ADAPTED_LEVEL  # of its next game, if the computer adapts
 
     @property
     def computer(self) -> Computer | None:

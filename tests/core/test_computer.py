@@ -225,6 +225,29 @@ def test_the_adaptive_level_follows_the_results():
     assert levels == [3, 4, 5, 4, 4]
 
 
+def test_the_adaptive_level_is_each_players_own_whatever_is_played_between():
+    table = Alone(level=0)
+
+    def level_of_a_game(result, *commands):
+        for command in commands:
+            table.command(command)
+        table.play_both("e4 e5 d4")
+        side = table.view.game.computer
+        table.command(do.GiveResult(result))
+        table.pack_up()
+        return side and side.level
+
+    alice, ben = (do.SetOpponent("computer", 0, player=name) for name in ("Alice", "Ben"))
+    assert level_of_a_game("1-0") == 3
+    assert level_of_a_game("0-1", ben) == 3
+    assert level_of_a_game("0-1", do.SetOpponent("computer", 12, player="Alice")) == 12
+    assert level_of_a_game("0-1", do.SetOpponent("human")) is None
+    assert level_of_a_game("1-0", ben) == 2
+    assert level_of_a_game("0-1", alice) == 4
+    assert level_of_a_game("1-0", do.GiveResult("1-0")) == 5  # a correction
+    assert level_of_a_game("1-0", do.NewMatch()) == 6
+
+
 def test_help_for_learners():
     table = Alone()
     table.menu("Opponent", "Help", "Show moves", "Blunder alert", "Done")

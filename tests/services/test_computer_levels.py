@@ -1,7 +1,6 @@
 """The levels, against the real engine."""
 
 import asyncio
-import shutil
 from random import Random
 
 import chess
@@ -15,10 +14,7 @@ from boardctl.services.computer.levels import LEVELS
 from boardctl.services.engine.positions import position_after
 from boardctl.services.engine.process import Engine
 from boardctl.settings import EngineSettings
-
-needs_engine = pytest.mark.skipif(
-    not shutil.which("/usr/games/fairy-stockfish"), reason="needs fairy-stockfish"
-)
+from tests.support import needs_engine
 
 
 def with_engine(use):

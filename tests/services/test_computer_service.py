@@ -15,7 +15,7 @@ from boardctl.services.computer import service
 from boardctl.services.engine import process
 from boardctl.services.supervisor import Supervisor
 from boardctl.settings import EngineSettings
-from tests.services.test_computer_levels import needs_engine
+from tests.support import needs_engine
 
 PLAIN_ENGINE = Path(__file__).parents[1] / "stand_ins" / "plain_engine.py"
 USUAL = Setup()

@@ -15,6 +15,8 @@ from boardctl.devices.display.oled import Oled
 from boardctl.devices.scan_process.protocol import Heartbeat
 from boardctl.model.events import START_SQUARES, Squares, turned
 from boardctl.model.moves import board_after
+from boardctl.services.engine.failures import EngineError
+from boardctl.services.engine.programs import path_of
 
 TIMED_HEARTBEATS = 30
 
@@ -34,6 +36,7 @@ class Examination:
             *self._check_scanner(),
             *machine,
             system.check_date(self._runner.snapshot.date),
+            self._check_engine(),
             *matrix,
             *self._check_buttons(),
         ]
@@ -67,6 +70,15 @@ class Examination:
             moved = self._monitor.ever_changed | _left_out_of_place(view)
             watch.assume_set_up(except_on=moved)
         return switches.judge([watch], self._scanning.settings.wiring, view.faults)
+
+    def _check_engine(self) -> Finding:
+        """A missing one is a fault only for those who have chosen the computer."""
+        try:
+            return Finding("engine", path_of(self._scanning.settings.engine.program))
+        except EngineError as error:
+            if self._runner.snapshot.next_match.computer:
+                return Finding("engine", error.headline, str(error))
+            return Finding("engine", f"Not needed until you play the computer: {error}")
 
     def _check_buttons(self) -> list[Finding]:
         fix = "Free it, or check its wires. Until then that clock switches on the move."

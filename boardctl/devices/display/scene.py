@@ -39,7 +39,7 @@ class Scene:
         return (
             (self.notices.scanner and "Cannot read the board")
             or self.notices.disk
-            or (self.view.computer and self.notices.engine and "No engine: see the page")
+            or self.notices.engine
             or (f"Button stuck: {self.view.name_at(stuck[0])}" if stuck else None)
         )
 

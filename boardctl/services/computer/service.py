@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from boardctl.core import commands as do
@@ -11,6 +12,7 @@ from boardctl.errors import RefusedError
 from boardctl.model.computer import EngineRequest
 from boardctl.model.events import Seconds
 from boardctl.services.engine.failures import EngineError, EngineFailedError
+from boardctl.services.engine.programs import path_of
 from boardctl.services.supervisor import Report
 from boardctl.settings import EngineSettings
 
@@ -31,20 +33,21 @@ class ComputerService:
     ) -> None:
         self._settings, self._tell, self._show_trouble = settings, tell, show_trouble
         self._request: EngineRequest | None = None
+        self._is_chosen = False
         self._changed = asyncio.Event()
 
-    def follow(self, request: EngineRequest | None) -> None:
-        if request != self._request:
-            self._request = request
+    def follow(self, request: EngineRequest | None, *, is_chosen: bool = False) -> None:
+        """`is_chosen` says that the next game is against the computer."""
+        if (request, is_chosen) != (self._request, self._is_chosen):
+            self._request, self._is_chosen = request, is_chosen
             self._changed.set()
 
     async def run(self, report: Report) -> None:
-        if self._request is None:
+        if self._request is None and not self._is_chosen:
             await self._changed.wait()
         # Only now, so that a board on which nobody plays the computer never loads it.
-        from boardctl.services.computer.opponent import Opponent
-
-        opponent = Opponent(self._settings)
+        module = await asyncio.to_thread(import_module, "boardctl.services.computer.opponent")
+        opponent: Opponent = module.Opponent(self._settings)
         try:
             while True:
                 self._changed.clear()
@@ -56,10 +59,7 @@ class ComputerService:
             await opponent.stop()
 
     async def _work(self, opponent: "Opponent", report: Report) -> None:
-        request = self._request
-        if request is None:
-            await opponent.pause()
-        answer = await self._keep_asking(opponent, request, report) if request else None
+        answer = await self._keep_asking(opponent, report)
         report(None)
         self._show_trouble(None)
         if answer:
@@ -68,13 +68,19 @@ class ComputerService:
         await asyncio.sleep(self._settings.idle_seconds)
         await opponent.stop()
 
-    async def _keep_asking(
-        self, opponent: "Opponent", request: EngineRequest, report: Report
-    ) -> do.Command | None:
+    async def _ask(self, opponent: "Opponent") -> do.Command | None:
+        if self._request:
+            return await opponent.answer(self._request)
+        await opponent.pause()
+        if self._is_chosen:  # so that nobody learns of a missing engine only after their move
+            path_of(self._settings.program)
+        return None
+
+    async def _keep_asking(self, opponent: "Opponent", report: Report) -> do.Command | None:
         is_first_try = True
         while True:
             try:
-                return await opponent.answer(request)
+                return await self._ask(opponent)
             except EngineError as error:
                 if is_first_try and isinstance(error, EngineFailedError):
                     log.warning("%s; starting it again", error)
