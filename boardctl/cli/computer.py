@@ -86,7 +86,7 @@ def hint(data: Path, as_json: bool) -> None:
 @data_option
 @json_option
 def offer_draw(data: Path, as_json: bool) -> None:
-    """Offer the computer a draw."""
+    """Offer a draw, to the computer or on Lichess, or accept one."""
     _give_and_wait(data, as_json, do.OfferDraw(), lambda computer: computer.declined_draw)
 
 
@@ -94,7 +94,7 @@ def offer_draw(data: Path, as_json: bool) -> None:
 @data_option
 @json_option
 def resign(data: Path, as_json: bool) -> None:
-    """Give the computer the win."""
+    """Resign, to the computer or on Lichess."""
     give(data, as_json, do.Resign())
 
 

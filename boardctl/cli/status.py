@@ -29,7 +29,8 @@ def print_status(status: Status, as_json: bool) -> None:
 
 
 def _typed(command: dict[str, Any]) -> str:
-    """An answer is an amendment, or a command with no fields."""
+    if command["do"] == "send-move":
+        return f"send-move {command['move']}"
     if command["do"] == "amend":
         return f"amend {command['ply']} {' '.join(command['line'])}"
     return str(command["do"])
@@ -46,10 +47,10 @@ def _lines(status: Status) -> Iterator[str]:
         yield f"Game {game.id}: {game.white} - {game.black}, {state}{moves}{guess}"
         if game.doubtful:
             yield f"Doubtful plies: {', '.join(map(str, game.doubtful))}"
-    if status.computer:
+    if status.computer or status.online:
         yield status.headline
-        for answer in status.computer.answers:
-            yield f"  {answer.label}: boardctl {_typed(answer.command)}"
+    for answer in status.answers:
+        yield f"  {answer.label}: boardctl {_typed(answer.command)}"
     if clock and clock.turn:
         times = ", ".join(f"{status.seats[end]} {text}" for end, text in clock.text.items())
         running = f"running for {status.seats[clock.turn]}" if clock.running else "paused"

@@ -8,6 +8,7 @@ from typing import get_args
 
 from boardctl.core import commands as do
 from boardctl.core.computer_moves import is_computers
+from boardctl.core.online import requests as online_requests
 from boardctl.core.phases import ComputersTurn, FlagFallen, Paused, Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.model import rules
@@ -15,6 +16,11 @@ from boardctl.model.game import GameRecord
 
 NO_GAME_YET = "no game has been played in this match yet"
 COMPUTERS_COLOUR = "the computer knows which colour it played"
+LICHESS_DECIDES = "that game is as Lichess has it"
+CHANGES_A_GAME = (
+    do.SwapNames, do.GiveWin, do.GiveResult, do.Adjourn, do.Amend, do.AdoptLine, do.ChooseEnding,
+    do.Rewrite,
+)  # fmt: skip
 _NOT_IN_PLAY = "no game is in play"
 
 
@@ -24,6 +30,10 @@ def allowed(referee: Referee) -> tuple[str, ...]:
 
 
 def refusal(referee: Referee, kind: type[do.UserCommand]) -> str | None:
+    if referee.is_online:
+        return online_requests.refusal(referee, kind)
+    if kind in CHANGES_A_GAME and (game := default_game(referee)) and game.remote:
+        return LICHESS_DECIDES
     rule = _RULES.get(kind)
     return rule(referee) if rule else None
 
@@ -42,10 +52,13 @@ def last_game(referee: Referee) -> GameRecord | None:
 
 def undoable_game(referee: Referee) -> GameRecord | None:
     game = referee.book.decided
-    return game if game and (game.result != "*" or game.discarded) else None
+    is_ours = game and (not game.remote or (game.discarded and game.result != "*"))
+    return game if game and is_ours and (game.result != "*" or game.discarded) else None
 
 
 def refusal_in_play(referee: Referee) -> str | None:
+    if referee.is_online:
+        return online_requests.ON_THE_BOARD
     has_moves = referee.in_play and referee.in_play.plies
     return "a game is in play; end, adjourn or discard it first" if has_moves else None
 
@@ -53,6 +66,8 @@ def refusal_in_play(referee: Referee) -> str | None:
 def refusal_to_play_on(referee: Referee, game: GameRecord) -> str | None:
     if reason := refusal_in_play(referee):
         return reason
+    if game.remote and not game.adjourned:
+        return LICHESS_DECIDES
     if game.reason in rules.PROVED_BY_MOVES:
         return "take the last move back on the board to play on"
     return f"game {game.id} was discarded" if game.discarded else None
@@ -173,6 +188,10 @@ def _swap_names(referee: Referee) -> str | None:
 
 
 _RULES: dict[type[do.UserCommand], Callable[[Referee], str | None]] = {
+    **dict.fromkeys(get_args(do.LobbyCommand), refusal_in_play),
+    **dict.fromkeys(get_args(do.OnlineCommand), lambda _: "no Lichess game is on the board"),
+    do.StopWaiting: lambda _: None,
+    do.AnswerChallenge: lambda _: None,
     do.SwapColours: refusal_in_play,
     do.AskForHint: _on_the_players_turn,
     do.OfferDraw: lambda referee: _on_the_players_turn(referee) or _resign(referee),

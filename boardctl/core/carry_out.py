@@ -9,7 +9,10 @@ from msgspec.structs import asdict
 from boardctl.core import actions, choosing_opponent, naming, resuming
 from boardctl.core import commands as do
 from boardctl.core.computer_moves import is_computers
+from boardctl.core.effects import Effect
 from boardctl.core.game import Game
+from boardctl.core.online import requests as online_requests
+from boardctl.core.online.pieces import OnlinePieces
 from boardctl.core.opponent import Opponent
 from boardctl.core.phases import Paused, Playing
 from boardctl.core.referee import Referee
@@ -22,12 +25,36 @@ from boardctl.model.seats import new_names
 from boardctl.model.time_control import spelled
 
 
-def carry_out(referee: Referee, opponent: Opponent, command: do.UserCommand) -> None:
-    names_a_game = getattr(command, "game", None) is not None
+def carry_out(
+    referee: Referee, opponent: Opponent, pieces: OnlinePieces, command: do.UserCommand
+) -> list[Effect]:
+    """Gives what must be asked of Lichess for it."""
+    _check(referee, command)
+    if isinstance(command, do.PlayOn) and (side := _game_to_play_on(referee, command).remote):
+        command = do.PickUp(side.id)
+    if isinstance(command, do.LobbyCommand):
+        return online_requests.ask_lobby(command)
+    if isinstance(command, do.OnlineCommand) or online_requests.is_about_the_game(referee, command):
+        return online_requests.carry_out(referee, pieces, command)
+    _carry_out_here(referee, opponent, command)
+    return []
+
+
+def _check(referee: Referee, command: do.UserCommand) -> None:
+    named = getattr(command, "game", None)
     # A second pause or resume is not on offer, but does no harm.
     is_harmless = isinstance(command, do.Pause | do.Resume) and referee.in_play
-    if not names_a_game and not is_harmless:
+    if (referee.is_online and named in (None, referee.book.marks.live)) or (
+        named is None and not is_harmless
+    ):
         _refuse_if(actions.refusal(referee, type(command)))
+    elif named and isinstance(command, actions.CHANGES_A_GAME):
+        _refuse_if(bool(referee.book.game(named).remote) and actions.LICHESS_DECIDES)
+    if isinstance(command, do.AnswerChallenge) and command.accept:
+        _refuse_if(actions.refusal_in_play(referee))
+
+
+def _carry_out_here(referee: Referee, opponent: Opponent, command: do.BoardCommand) -> None:
     book = referee.book
     match command:
         case do.NamePlayers():
@@ -38,7 +65,7 @@ def carry_out(referee: Referee, opponent: Opponent, command: do.UserCommand) -> 
             book.start_match(names, naming.computer_in(book.match, names))
         case do.ResumeMatch(id):
             if id != book.match.id:
-                book.match_numbered(id)
+                _refuse_if(book.match_numbered(id).is_online and "that match was on Lichess")
                 _make_way_for_another_match(referee)
                 book.resume_match(id)
         case do.SetClock(text, now):
@@ -79,8 +106,8 @@ def carry_out(referee: Referee, opponent: Opponent, command: do.UserCommand) -> 
             _give_result(referee, meant_game(referee, id), result)
         case do.UndoResult():
             _undo(referee)
-        case do.PlayOn(id):
-            _play_on(referee, id)
+        case do.PlayOn():
+            resuming.play_on(referee, _game_to_play_on(referee, command))
         case do.EndGame():
             if _in_play(referee).has_begun:
                 referee.stop(adjourn=False)
@@ -180,7 +207,8 @@ def _undo(referee: Referee) -> None:
     referee.book.ask_about(record.id)
 
 
-def _play_on(referee: Referee, id: int | None) -> None:
+def _game_to_play_on(referee: Referee, command: do.PlayOn) -> GameRecord:
+    id = command.game
     record = actions.last_game(referee) if id is None else referee.book.game(id)
     assert record
     _refuse_if(actions.refusal_to_play_on(referee, record))
@@ -188,7 +216,7 @@ def _play_on(referee: Referee, id: int | None) -> None:
     _refuse_if(
         board_after(record).is_game_over() and "its last position is an ending; give a result"
     )
-    resuming.play_on(referee, record)
+    return record
 
 
 def _adjourn(referee: Referee, record: GameRecord) -> None:

@@ -9,7 +9,7 @@ from boardctl.model.seats import UNNAMED, Computer, folded, new_names
 
 def choose_opponent(book: Scorebook, command: do.SetOpponent) -> None:
     if command.kind == "human":
-        found = next((match for match in book.matches if match.computer is None), None)
+        found = next((match for match in book.matches if len(match.people) == 2), None)
         book.resume_match(found.id) if found else book.start_match(UNNAMED)
         return
     names, seat = names_and_seat(book, command)

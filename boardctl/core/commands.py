@@ -94,6 +94,10 @@ class Challenge(_Command, frozen=True, tag="challenge"):
     terms: Terms = Terms()
     player: str | None = None
 
+    @property
+    def is_to_the_computer(self) -> bool:
+        return isinstance(self.opponent, int)
+
 
 class AnswerChallenge(_Command, frozen=True, tag="answer-challenge"):
     id: LichessId
@@ -333,7 +337,8 @@ class Show(_Command, frozen=True, tag="show"):
 
 
 LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting
-UserCommand: TypeAlias = (
+OnlineCommand: TypeAlias = SendMove | DeclineOffer | Abort | ClaimWin
+BoardCommand: TypeAlias = (
     NamePlayers
     | NewMatch
     | ResumeMatch
@@ -344,11 +349,6 @@ UserCommand: TypeAlias = (
     | AskForHint
     | OfferDraw
     | Resign
-    | LobbyCommand
-    | SendMove
-    | DeclineOffer
-    | Abort
-    | ClaimWin
     | SwapColours
     | KeepColours
     | SwapNames
@@ -371,6 +371,7 @@ UserCommand: TypeAlias = (
     | Resume
     | AdjustTime
 )
+UserCommand: TypeAlias = BoardCommand | LobbyCommand | OnlineCommand
 EngineAnswer: TypeAlias = ComputerMove | HintFound | DrawAnswered
 OnlineNews: TypeAlias = OnlineUpdate | OpponentGone | MoveRefused
 Command: TypeAlias = (

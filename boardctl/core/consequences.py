@@ -7,6 +7,7 @@ from boardctl.model import amend, side_lines
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.moves import shared_plies
+from boardctl.model.online import RemoteSide
 from boardctl.model.time_control import in_words, spelled
 
 
@@ -19,6 +20,9 @@ def consequence(
         game = view.question
     in_play = view.game if view.playing and view.game and view.game.plies else None
     later = " It applies from the next game." if in_play else ""
+    side = view.game.remote if view.online and view.game else None
+    if side and (said := _of_online_game(command, side, view.match.players[1])):
+        return said
     match command:
         case do.SetClock(text, now):
             afresh = " This game's clocks start afresh, paused."
@@ -36,6 +40,17 @@ def consequence(
         case do.UndoResult() if view.undoable and not view.undoable.discarded:
             return f"Game {view.undoable.round} loses its result."
     return _of_correction(command, game, match) if game else None
+
+
+def _of_online_game(command: do.Command, side: RemoteSide, opponent: str) -> str | None:
+    match command:
+        case do.Resign():
+            return f"The win goes to {opponent}."
+        case do.OfferDraw() if side.draw_offer == "theirs":
+            return "The game is then drawn."
+        case do.Adjourn():
+            return "It goes on on Lichess, and so does your clock."
+    return None
 
 
 def _of_correction(command: do.Command, game: GameRecord, match: Match) -> str | None:

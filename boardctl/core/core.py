@@ -16,6 +16,8 @@ from boardctl.core.consequences import consequence
 from boardctl.core.describe import Describer
 from boardctl.core.effects import Effect
 from boardctl.core.inputs import Tick, TimedCommand
+from boardctl.core.online.news import OnlineNews
+from boardctl.core.online.pieces import OnlinePieces
 from boardctl.core.opponent import Opponent
 from boardctl.core.phases import FlagFallen
 from boardctl.core.referee import Referee
@@ -28,8 +30,7 @@ from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.navigation import Navigation
 from boardctl.errors import BoardctlError
 from boardctl.model.clock import LOW_TIME
-from boardctl.model.computer import ChosenMove
-from boardctl.model.events import End, PinEvent, Press, Scan, Seconds
+from boardctl.model.events import End, PinEvent, Press, Scan, Seconds, Squares
 from boardctl.tracking.view import Advice
 
 _Action: TypeAlias = Callable[[], list[Effect] | None]
@@ -54,7 +55,7 @@ class _Outward(NamedTuple):
     has_flag_fallen: bool
     warned: frozenset[tuple[int | None, End]]
     advice: Advice | None
-    chosen: ChosenMove | None  # by the computer
+    chosen: object  # the latest move of the computer, or of an opponent on Lichess
 
 
 def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
@@ -74,9 +75,11 @@ class Core:
     def __init__(self, state: State, now: Seconds, menu: Menu | None) -> None:
         self._referee = Referee(state, now)
         self._opponent = Opponent(self._referee)
-        self._describer = Describer(self._referee, self._opponent, state.presets)
+        self._pieces = OnlinePieces(self._referee)
+        self._news = OnlineNews(self._referee, self._pieces)
+        self._describer = Describer(self._referee, self._opponent, self._pieces, state.presets)
         self._navigation = Navigation(
-            self._referee, self._opponent, self._describer, menu, state.showing_result
+            self._referee, self._opponent, self._pieces, self._describer, menu, state.showing_result
         )
         self._resumer = Resumer(self._referee)
         self._backlight = Backlight(now)
@@ -84,7 +87,7 @@ class Core:
         self._told = self._outward()
         self._timer: tuple[Seconds, _Action] | None = None
         if state.closed is not None:
-            self._referee.scan(state.closed)
+            self._scan(state.closed)
         self._opponent.review()
         self._navigation.follow_referee()
         self._plan()
@@ -101,7 +104,7 @@ class Core:
     def between_games(self) -> bool:
         """True when `state` says everything, so that a new trace can begin from it."""
         referee, navigation = self._referee, self._navigation
-        if (referee.game and referee.game.has_begun) or not referee.is_ready:
+        if (referee.game and referee.game.has_begun) or referee.is_online or not referee.is_ready:
             return False
         is_calm = navigation.overlay is None and not navigation.tap_may_start
         return is_calm and navigation.buttons.quiet(self.now) and self._told == self._outward()
@@ -116,7 +119,7 @@ class Core:
         if isinstance(item, Scan):
             if (item.closed ^ referee.closed) & ~referee.tracked.faults.squares:
                 self._backlight.wake(self.now)
-            referee.scan(item.closed)
+            self._scan(item.closed)
             self._resumer.look()
         elif isinstance(item, TimedCommand):
             effects += self._command(item.command)
@@ -165,6 +168,11 @@ class Core:
             presets=self._describer.presets,
         )
 
+    def _scan(self, closed: Squares) -> None:
+        is_first = not self._referee.has_scanned
+        self._referee.scan(closed)
+        self._pieces.start_afresh() if is_first else self._pieces.scan()
+
     def _meet_deadlines(self, now: Seconds) -> list[Effect]:
         effects: list[Effect] = []
         while self._timer and self._timer[0] <= now:
@@ -195,26 +203,25 @@ class Core:
                 self._backlight.wake(self.now)
                 if on or navigation.overlay == "doctor":
                     navigation.show("doctor" if on else None, rewired=rewired)
-            case do.ComputerMove() | do.HintFound() | do.DrawAnswered():
-                self._backlight.wake(self.now)
-                try:
-                    self._opponent.take_answer(command)
-                except BoardctlError as error:
-                    return [fx.Refused(error)]
             case do.Show(screen):
                 navigation.show(screen)
             case _:
                 self._backlight.wake(self.now)
-                return self._user_command(command)
+                try:
+                    return self._refusable(command)
+                except BoardctlError as error:
+                    return [fx.Refused(error)]
         return []
 
-    def _user_command(self, command: do.UserCommand) -> list[Effect]:
-        try:
+    def _refusable(self, command: do.UserCommand | do.EngineAnswer | do.OnlineNews) -> list[Effect]:
+        if isinstance(command, do.EngineAnswer):
+            self._opponent.take_answer(command)
+        elif isinstance(command, do.OnlineNews):
+            self._news.take(command)
+        else:
             said = self.preview(command)
-            self._navigation.command(command)
-        except BoardctlError as error:
-            return [fx.Refused(error)]
-        return [fx.Said(said)] if said else []
+            return [*self._navigation.command(command), *([fx.Said(said)] if said else [])]
+        return []
 
     def _gestures(self, gestures: list[Gesture]) -> list[Effect]:
         navigation, effects = self._navigation, list[Effect]()
@@ -235,15 +242,18 @@ class Core:
 
     def _outward(self) -> _Outward:
         referee = self._referee
-        side = referee.game.record.computer if referee.game else None
+        record = referee.game.record if referee.game else None
+        chosen: object = record and record.computer and record.computer.chosen
+        if record and record.remote and record.end_to_move(len(record.plies)) == record.end_of(0):
+            chosen = record.id, len(record.plies)
         return _Outward(
             referee.book.records,
             self._navigation.overlay,
             self._backlight.light == "blank",
             isinstance(referee.phase, FlagFallen),
             self._warned,
-            referee.advice,
-            side.chosen if side else None,
+            self._pieces.advice if referee.is_online else referee.advice,
+            chosen,
         )
 
     def _effects(self) -> list[Effect]:
@@ -279,6 +289,8 @@ class Core:
             (referee.tracker_deadline, referee.advance_tracker),
             (self._resumer.deadline, self._resumer.resume),
             (self._opponent.deadline, self._opponent.accept_as_carried_out),
+            (self._pieces.deadline, self._pieces.review),
+            (self._news.deadline, self._news.allow_claim),
             (flag.judged_at(referee), self._judge_flag),
         ]
         if clock and clock.running:

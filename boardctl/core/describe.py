@@ -3,8 +3,10 @@
 from boardctl.core import actions, rebuilding
 from boardctl.core.describe_computer import computer_view
 from boardctl.core.game import clock_after
+from boardctl.core.online.describe import described
+from boardctl.core.online.pieces import OnlinePieces
 from boardctl.core.opponent import Opponent
-from boardctl.core.phases import Rebuilding
+from boardctl.core.phases import OnlinePhase, Rebuilding
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import PieceToPlace, Screen, Snapshot
 from boardctl.model import rules
@@ -16,8 +18,10 @@ from boardctl.model.setup import Setup
 
 
 class Describer:
-    def __init__(self, referee: Referee, opponent: Opponent, presets: tuple[str, ...]) -> None:
-        self._referee, self._opponent = referee, opponent
+    def __init__(
+        self, referee: Referee, opponent: Opponent, pieces: OnlinePieces, presets: tuple[str, ...]
+    ) -> None:
+        self._referee, self._opponent, self._pieces = referee, opponent, pieces
         self.presets = presets
         self._described: tuple[Setup, tuple[Ply, ...]] | None = None
         self._position: tuple[str, tuple[int, int] | None] = ("", None)
@@ -39,13 +43,13 @@ class Describer:
         if in_play and not isinstance(referee.phase, Rebuilding):
             settled = min(tracked.settled, settled)
         question = None if in_play else book.question
-        return Snapshot(
+        view = Snapshot(
             screen=screen,
             options=referee.next.options,
             presets=self.presets,
             match=match,
             next_match=book.match,
-            earlier_matches=book.matches[1:],
+            earlier_matches=tuple(each for each in book.matches[1:] if not each.is_online),
             setup=referee.setup,
             seats=(at_a, 1 - at_a),
             playing=in_play is not None,
@@ -73,6 +77,8 @@ class Describer:
             unfinished=tuple((each, book.match_of(each)) for each in book.unfinished),
             undoable=actions.undoable_game(referee),
         )
+        phase = referee.phase
+        return described(view, phase, self._pieces) if isinstance(phase, OnlinePhase) else view
 
     def _on_show(self, screen: Screen) -> tuple[GameRecord | None, Match]:
         """A game of an earlier match stays on show only while it needs its players."""

@@ -5,8 +5,8 @@ import chess
 from boardctl.core.opponent import Opponent
 from boardctl.core.phases import AwaitingHand, Confirming, Playing, Thinking
 from boardctl.core.referee import Referee
-from boardctl.core.snapshot import ComputerView, MoveView, QuestionView
-from boardctl.model.events import ENDS, End, Squares, as_wired
+from boardctl.core.snapshot import ComputerView, MoveView
+from boardctl.model.events import End, Squares, as_wired
 
 
 def computer_view(referee: Referee, opponent: Opponent) -> ComputerView | None:
@@ -18,9 +18,7 @@ def computer_view(referee: Referee, opponent: Opponent) -> ComputerView | None:
     if isinstance(phase, AwaitingHand):
         carry_out = move_view(board, phase.move, white_end)
     elif isinstance(phase, Confirming):
-        on_buttons = (phase.on_button(ENDS[0]).label, phase.on_button(ENDS[1]).label)
-        answers = tuple((each.label, each.command) for each in phase.answers if each.command)
-        question = QuestionView(phase.title, on_buttons, answers)
+        question = phase.question.view()
     elif opponent.hint:
         hint = move_view(board, chess.Move.from_uci(opponent.hint), white_end)
     shows_moves = referee.next.options.show_moves and isinstance(phase, Playing)

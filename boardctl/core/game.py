@@ -126,7 +126,7 @@ class Game:
         self.write_moves(moves[:shared], now)
         self.sheet.take_withdrawn(shared)
         self.history.note_settled(shared, None, taken_back=True)
-        self._set_clock(clock_after(self.record, shared))
+        self.set_clock(clock_after(self.record, shared))
         self.write_moves(moves, now)
 
     def note_confirmed(self) -> None:
@@ -169,7 +169,7 @@ class Game:
 
     def hand_clock_over(self) -> None:
         """To the side to move, after moves that nobody saw being made."""
-        self._set_clock(self.clock and self.clock.handed_to(self.end_to_move))
+        self.set_clock(self.clock and self.clock.handed_to(self.end_to_move))
 
     def backdate_start(self, started_at: Seconds, now: Seconds) -> None:
         """Charges the first move with the time since then, but not so much that it loses."""
@@ -178,7 +178,7 @@ class Game:
             return
         clock = clock.started(max(started_at, now + 1 - clock.left(clock.turn, now)))
         was_switched = self.clock and self.clock.turn != clock.turn
-        self._set_clock(clock)
+        self.set_clock(clock)
         ply = self.record.plies[0]
         self.sheet.change_ply(0, self._timed(now, 0, 0, replace(ply, took=None), None))
         if was_switched:
@@ -192,7 +192,7 @@ class Game:
     def adjust_time(self, end: End, seconds: Seconds, now: Seconds) -> None:
         assert self.clock
         record, left = self.record, self.clock.face(end).left
-        self._set_clock(self.clock.adjusted(end, seconds, now))
+        self.set_clock(self.clock.adjusted(end, seconds, now))
         own = record.plies_of(end)
         moves = len(own) - (self.awaits_press and end != self.end_to_move)
         change = TimeChange(end == record.white_end, moves, self.clock.face(end).left - left)
@@ -202,7 +202,7 @@ class Game:
         """The clocks start afresh, standing, and the moves so far have no times."""
         plies = tuple(replace(ply, clock=None, took=None) for ply in self.record.plies)
         self.sheet.change(time_control=control, plies=plies, time_changes=())
-        self._set_clock(clock_after(self.record, self.plies))
+        self.set_clock(clock_after(self.record, self.plies))
 
     def times(self) -> Times:
         return Times(self.clock, self.record.plies, self.was_pressed, self._early_press)
@@ -220,7 +220,7 @@ class Game:
         if end == self.record.white_end:
             return
         self.sheet.change(white_end=end)
-        self._set_clock(self.clock and self.clock.turned())
+        self.set_clock(self.clock and self.clock.turned())
         if keep_seats:
             self.swap_names()
 
@@ -234,7 +234,7 @@ class Game:
         if self.clock is None:
             return
         odds = self.clock.b.allowance.start - self.clock.a.allowance.start
-        self._set_clock(self.clock.with_odds_exchanged())
+        self.set_clock(self.clock.with_odds_exchanged())
         plies = list(self.record.plies)
         for end, gain in zip(ENDS, (odds, -odds), strict=True):
             for index in self.record.plies_of(end):
@@ -249,7 +249,7 @@ class Game:
         plies = self.record.plies
         clock = self.history.find_ending()
         if self.record.plies is not plies and self.clock:
-            self._set_clock(clock or clock_after(self.record, self.plies))
+            self.set_clock(clock or clock_after(self.record, self.plies))
 
     def rewrite(self, record: GameRecord) -> None:
         self.sheet.replace_with(record)
@@ -267,7 +267,7 @@ class Game:
         self.sheet.change(over=False, result="*", reason=None, discarded=False, final_clock=None)
         self.sheet.change(other_endings=(), ending_chosen=False)
 
-    def _set_clock(self, clock: Clock | None) -> None:
+    def set_clock(self, clock: Clock | None) -> None:
         self.clock, self._early_press, self._before_automatic_switch = clock, None, None
 
     def _end_turn(self, end: End, now: Seconds, pieces_astray: bool) -> None:
@@ -277,7 +277,7 @@ class Game:
         own = record.plies_of(end)
         is_read = record.plies and not record.incomplete
         switched = clock.switched(now, len(own) if is_read else clock.face(end).moves + 1)
-        self._set_clock(switched)
+        self.set_clock(switched)
         if own and record.plies[own[-1]].took is None:  # the reply may be on the board already
             ply, took = record.plies[own[-1]], round(clock.used(now), 1)
             self.sheet.change_ply(own[-1], replace(ply, clock=switched.face(end).left, took=took))
@@ -287,7 +287,7 @@ class Game:
     def _undo_early_press(self, press: _EarlyPress, now: Seconds) -> None:
         """The pieces are back and no move was made, so it is still that player's turn."""
         assert self.clock
-        self._set_clock(press.before.started(now) if self.clock.running else press.before)
+        self.set_clock(press.before.started(now) if self.clock.running else press.before)
 
     def _take_back_to(self, plies: int, now: Seconds) -> None:
         """Only a move that was pressed gives time back: one tried and put back earns nothing."""
@@ -297,7 +297,7 @@ class Game:
         restored = clock_after(record, plies)
         assert restored
         turn = clock.turn if self.plies > plies else restored.turn
-        self._set_clock(replace(restored, turn=turn, since=now if clock.running else None))
+        self.set_clock(replace(restored, turn=turn, since=now if clock.running else None))
         changes = []
         for change in record.time_changes:
             end = record.white_end if change.for_white else OTHER_END[record.white_end]
@@ -318,6 +318,6 @@ class Game:
             return replace(ply, clock=clock.switched(now, moves).face(mover).left)
         if early and early.before.turn == mover:
             face = early.before.switched(now, moves).face(mover)
-            self._set_clock(clock.with_face(mover, face))
+            self.set_clock(clock.with_face(mover, face))
             return replace(ply, clock=face.left, took=round(early.before.spent, 1))
         return replace(ply, clock=clock.face(mover).left)

@@ -12,7 +12,6 @@ from boardctl.core import commands as do
 from boardctl.core.computer_moves import is_computers, move_to_carry_out
 from boardctl.core.game import Game
 from boardctl.core.phases import (
-    Answer,
     Arranging,
     AwaitingHand,
     ComputersTurn,
@@ -21,6 +20,7 @@ from boardctl.core.phases import (
     Playing,
     Thinking,
 )
+from boardctl.core.question import Answer, Question
 from boardctl.core.referee import Referee
 from boardctl.errors import RefusedError
 from boardctl.model import amend
@@ -106,9 +106,11 @@ class Opponent:
         referee, phase = self._referee, self._referee.phase
         referee.handling.note_press(referee.now)
         if isinstance(phase, Confirming):
-            chosen = phase.on_button(end)
+            chosen = phase.question.on_button(end)
             if chosen.command is None:
-                referee.enter(phase.with_other_answers())
+                referee.enter(
+                    Confirming(phase.game, phase.after, phase.question.with_other_answers())
+                )
             return chosen.command
         if isinstance(phase, AwaitingHand):
             self.accept_as_carried_out(unseen=1)
@@ -165,7 +167,7 @@ class Opponent:
         if answer.blunder and game.plies:
             answers = (Answer("Take it back", do.TakeBack()), Answer("Play on", do.Resume()))
             title = f"{game.record.move_label(game.plies)} is a blunder"
-            self._referee.enter(Confirming(game, _last_move(game), title, answers))
+            self._referee.enter(Confirming(game, _last_move(game), Question(title, answers)))
         else:
             self._await_hand(game, move.uci())
 
@@ -263,4 +265,4 @@ def _question_about_last_move(game: Game) -> Confirming | None:
     else:
         return None
     answers = (Answer(c.label.lstrip("0123456789. "), do.Amend(ply, c.line)) for c in choices)
-    return Confirming(game, _last_move(game), title, tuple(answers))
+    return Confirming(game, _last_move(game), Question(title, tuple(answers)))

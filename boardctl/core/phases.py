@@ -6,21 +6,22 @@ evidence may reopen it. So the phases fall into three groups:
     no game     Arranging
     in play     Playing, Paused, Rebuilding, FlagFallen
                 and on the computer's turn, Confirming, Thinking, AwaitingHand
+                and on Lichess, which alone ends a game, OnlineSetUp, Online, OnlineAsking
     over        Left, Stopped, Proved
 
 A game leaves the board, and the phase is Arranging again, when the players or the flag decide it
 or when the pieces are set up anew. Any change that is not in `TRANSITIONS` is a bug, and raises.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import chess
 
-from boardctl.core.commands import UserCommand
 from boardctl.core.game import Game
+from boardctl.core.question import Question
 from boardctl.model.clock import Clock
-from boardctl.model.events import End, Seconds, Squares
+from boardctl.model.events import Seconds, Squares
 
 LastMove: TypeAlias = tuple[int, str]  # its ply, and its UCI
 
@@ -66,27 +67,12 @@ class FlagFallen:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
-    label: str
-    command: UserCommand | None  # None asks for the other answers
-
-
-@dataclass(frozen=True, slots=True)
 class Confirming:
     """The player is asked about their move, before the computer answers it."""
 
     game: Game
     after: LastMove
-    title: str
-    answers: tuple[Answer, ...]
-
-    def on_button(self, end: End) -> Answer:
-        if end == "a" or len(self.answers) == 1:
-            return self.answers[0]
-        return self.answers[1] if len(self.answers) == 2 else Answer("Other", None)
-
-    def with_other_answers(self) -> "Confirming":
-        return replace(self, answers=self.answers[1:] + self.answers[:1])
+    question: Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +89,27 @@ class AwaitingHand:
     after: LastMove
     move: chess.Move
     since: Seconds
+
+
+@dataclass(frozen=True, slots=True)
+class OnlineSetUp:
+    """The pieces are being put where Lichess has them."""
+
+    game: Game
+    misplaced: Squares  # rightly occupied, but by another piece
+
+
+@dataclass(frozen=True, slots=True)
+class Online:
+    game: Game
+
+
+@dataclass(frozen=True, slots=True)
+class OnlineAsking:
+    """The player is asked about their move, before it is sent."""
+
+    game: Game
+    question: Question
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +135,8 @@ class Proved:
 
 
 ComputersTurn: TypeAlias = Confirming | Thinking | AwaitingHand
-InPlay: TypeAlias = Playing | Paused | Rebuilding | FlagFallen | ComputersTurn
+OnlinePhase: TypeAlias = OnlineSetUp | Online | OnlineAsking
+InPlay: TypeAlias = Playing | Paused | Rebuilding | FlagFallen | ComputersTurn | OnlinePhase
 Over: TypeAlias = Left | Stopped | Proved
 Phase: TypeAlias = Arranging | InPlay | Over
 
@@ -149,6 +157,10 @@ _TO_THE_COMPUTER: dict[type[Phase], str] = {
 _TO_THE_PLAYER: dict[type[Phase], str] = {
     Playing: "the computer's move is made, or the player's is changed or confirmed",
 }
+_FROM_ONLINE: dict[type[Phase], str] = {
+    OnlineSetUp: "a takeback, moves from another device, or the pieces are taken off",
+    Arranging: "Lichess ends the game, or it is put aside",
+}
 
 TRANSITIONS: dict[type[Phase], dict[type[Phase], str]] = {
     Arranging: {
@@ -156,6 +168,8 @@ TRANSITIONS: dict[type[Phase], dict[type[Phase], str]] = {
         Paused: "a restart, or an unfinished game's position is back",
         Rebuilding: "an unfinished game is chosen",
         Stopped: "a restart while the result is open",
+        OnlineSetUp: "a game on Lichess begins, or is picked up",
+        Online: "the same or a restart, with its pieces in place",
     },
     Playing: {
         Paused: "the menu, a command or a lost scanner",
@@ -178,6 +192,13 @@ TRANSITIONS: dict[type[Phase], dict[type[Phase], str]] = {
     Confirming: {**_TO_THE_COMPUTER, **_TO_THE_PLAYER, **_OUT_OF_PLAY},
     Thinking: {**_TO_THE_COMPUTER, **_TO_THE_PLAYER, **_OUT_OF_PLAY},
     AwaitingHand: {**_TO_THE_PLAYER, **_OUT_OF_PLAY},
+    OnlineSetUp: {Online: "every piece is in place", **_FROM_ONLINE},
+    Online: {OnlineAsking: "the player's move is a promotion, or in doubt", **_FROM_ONLINE},
+    OnlineAsking: {
+        OnlineAsking: "the other answers are asked for",
+        Online: "it is answered, or a piece is touched",
+        **_FROM_ONLINE,
+    },
     FlagFallen: {
         Paused: "the scanner had stopped first",
         Stopped: "the flag proves nothing",

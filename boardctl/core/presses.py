@@ -90,7 +90,7 @@ def set_stuck(referee: Referee, ends: tuple[End, ...]) -> None:
     if (
         newly
         and game
-        and not game.record.computer
+        and not (game.record.computer or game.record.remote)
         and game.plies
         and game.clock
         and game.clock.since is not None

@@ -15,6 +15,9 @@ from boardctl.core.phases import (
     FlagFallen,
     InPlay,
     Left,
+    Online,
+    OnlinePhase,
+    OnlineSetUp,
     Over,
     Paused,
     Phase,
@@ -64,6 +67,11 @@ class Referee:
         return self.game if isinstance(self.phase, InPlay) else None
 
     @property
+    def is_online(self) -> bool:
+        """Then the tracker rests, and `online/` follows the pieces."""
+        return isinstance(self.phase, OnlinePhase)
+
+    @property
     def clock(self) -> Clock | None:
         return self.game.clock if self.game else None
 
@@ -103,7 +111,7 @@ class Referee:
 
     @property
     def is_reading(self) -> bool:
-        return self.has_scanned and not self.is_inspecting
+        return self.has_scanned and not self.is_inspecting and not self.is_online
 
     @property
     def tracker_deadline(self) -> Seconds | None:
@@ -128,7 +136,7 @@ class Referee:
             if self.game:
                 self.game.history.judge.note_stillness(self.now - self.handling.changed_at)
             self.handling.see(self.now, closed, self.tracked.faults.squares)
-            if not self.is_inspecting:
+            if self.is_reading:
                 self._tracker.scan(self.now, closed)
                 self.follow(again=isinstance(self.phase, Rebuilding))
 
@@ -282,7 +290,7 @@ class Referee:
 
     def apply_options(self) -> None:
         """To a game that has no move yet, or else to the next."""
-        if self.in_play and not self.in_play.plies:
+        if self.in_play and not self.in_play.plies and not self.is_online:
             self.drop()
         if self.game is None:
             self._track_next_game()
@@ -299,7 +307,7 @@ class Referee:
 
     def follow(self, *, again: bool = False) -> None:
         before, read = self.tracked, self._tracker.game
-        if read is self.as_read and not again:
+        if (read is self.as_read and not again) or self.is_online:
             return
         if self.game is None and read.moves and read.white_end:
             self._start_by_move(read.white_end)
@@ -431,6 +439,8 @@ class Referee:
     def track_afresh(self, faults: Faults) -> None:
         """From the switches as they are now, as after a restart."""
         phase = self.phase
+        if self.is_online:
+            return
         if isinstance(phase, Proved):
             self._take_off_board()
         elif isinstance(phase, Left):
@@ -469,6 +479,8 @@ class Referee:
             self.enter(Stopped(game, needs_presses=game.was_pressed))
         elif record.over:
             self._take_off_board()
+        elif record.remote:
+            self.enter(OnlineSetUp(game, 0) if record.remote.on_board is None else Online(game))
         elif clock and clock.running:  # a new trace begins
             self.enter(Playing(game))
         else:
@@ -539,6 +551,21 @@ class Referee:
             self._take_off_board()
         self._track_next_game()
         self.follow(again=True)
+
+    def leave_online_game(self) -> None:
+        """It is over. Its pieces are no beginning of another game."""
+        assert self.game
+        record = self.game.record
+        if record.discarded:
+            self.enter(Arranging())
+            self.book.drop(record)
+        else:
+            self.save()
+            self._take_off_board()
+        self.ended_at = self.now
+        faults = self.tracked.faults
+        self._tracker = Tracker(self.setup, self.now, self.closed, faults, may_have_begun=False)
+        self._take_reading()
 
     def _take_off_board(self) -> None:
         if self.game:

@@ -30,7 +30,8 @@ class Resumer:
 
     def look(self) -> None:
         referee = self._referee
-        self._watch.see(referee.book.unfinished, referee.closed, referee.tracked.faults.squares)
+        games = [] if referee.is_online else [g for g in referee.book.unfinished if not g.remote]
+        self._watch.see(games, referee.closed, referee.tracked.faults.squares)
 
     def resume(self) -> None:
         referee = self._referee

@@ -13,7 +13,7 @@ from boardctl.errors import NotFoundError
 from boardctl.model.computer import level_after, level_name
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-from boardctl.model.seats import Computer, Human, Player
+from boardctl.model.seats import Computer, Human, Player, Remote
 
 RECENT_MATCHES = 8
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about
@@ -134,7 +134,7 @@ class Scorebook:
 
     def ask_about(self, id: int) -> None:
         game = self._games[id]
-        if game.is_undecided and not game.adjourned:
+        if game.is_undecided and not game.adjourned and not game.remote:
             self._mark(unanswered=tuple(sorted({*self.marks.unanswered, id}))[-MAX_UNANSWERED:])
 
     # Matches.
@@ -188,6 +188,16 @@ class Scorebook:
         self._put_match(match)
         self.name_players(match.id, players, same_people=False)
         self.resume_match(match.id)
+
+    def online_match(self, players: tuple[str, str], remote: Remote) -> Match:
+        """It never becomes the current one, so whoever sits down next plays their own match."""
+        found = next((m for m in self.matches if m.is_online and m.players == players), None)
+        if found is None:
+            seats = self._roster.reseat(Human(), players[0]), remote
+            found = Match(self.marks.next_match, players, seats=seats)
+            self._mark(next_match=found.id + 1, next_player=self._roster.next_id)
+            self._put_match(found)
+        return found
 
     def resume_match(self, id: int) -> None:
         if id != self.match.id:

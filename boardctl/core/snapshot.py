@@ -10,7 +10,6 @@ from boardctl.model.computer import EngineRequest
 from boardctl.model.events import End, Squares
 from boardctl.model.game import GameRecord, Reason
 from boardctl.model.match import Match
-from boardctl.model.online import Offer
 from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Advice, Faults
@@ -82,9 +81,9 @@ class OnlineView:
     id: str  # on Lichess
     player: str
     to_send: MoveToSend | None  # until an update has it, or it is refused
-    remark: str  # a few words on an offer, or on an opponent who has left
-    draw_offer: Offer | None
-    takeback_offer: Offer | None
+    carry_out: MoveView | None
+    standing: str | None  # the player's move on the board, as SAN, until they send it
+    question: QuestionView | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +125,17 @@ class Snapshot:
     unfinished: tuple[tuple[GameRecord, Match], ...] = ()  # that can be played on, latest first
     undoable: GameRecord | None = None  # the game that an undo is about
     tap_may_start: bool = False  # the tap that named the winner may have been for the clock
+
+    @property
+    def carry_out(self) -> MoveView | None:
+        """The move to make for an opponent who is not at the board."""
+        absent = self.computer or self.online
+        return absent.carry_out if absent else None
+
+    @property
+    def about_move(self) -> QuestionView | None:
+        absent = self.computer or self.online
+        return absent.question if absent else None
 
     def name_at(self, end: End) -> str:
         return self.match.players[self.seats[end == "b"]]

@@ -14,6 +14,7 @@ from boardctl.core.effects import Effect, Refused, Said, Save
 from boardctl.core.inputs import Stop, Tick, TimedCommand
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.state import State
+from boardctl.core.ui.menu import menu_with
 from boardctl.daemon.saving import Saver
 from boardctl.daemon.traced_core import TracedCore
 from boardctl.errors import RefusedError
@@ -41,7 +42,9 @@ class CoreRunner:
         self._effect_listeners: list[Callable[[Effect], None]] = []
         trace, offset, start = _where_to_record(data, state)
         self._origin = time.monotonic() - start
-        self._traced = TracedCore(state, start, trace, offset)
+        self._traced = TracedCore(
+            state, start, trace, offset, menu_with(lambda: self.notices.lobby)
+        )
         self._store, self._known_loss = store, store.loss
         writer = Writer(data, store, self._hear_from_writer)
         self._saver = Saver(self._traced, writer, state, self.now, lambda: self._run([]))
@@ -152,7 +155,9 @@ class CoreRunner:
     def _recall_for(self, command: do.Command) -> list[do.Recall]:
         game_id: int | None = getattr(command, "game", None)
         match_id = command.match if isinstance(command, do.ResumeMatch) else None
-        if (game_id is None and match_id is None) or isinstance(command, do.EngineAnswer):
+        if (game_id is None and match_id is None) or isinstance(
+            command, do.EngineAnswer | do.OnlineNews
+        ):
             return []
         state = self._traced.core.state()
         newer = [*self._saver.unwritten(), *state.games]

@@ -11,6 +11,7 @@ from boardctl.core.effects import Chosen, Doze, Effect, Save
 from boardctl.core.inputs import Input, Start, Stop, Tick, TimedCommand
 from boardctl.core.state import State
 from boardctl.core.ui.menu import MENU
+from boardctl.core.ui.menu_items import Menu
 from boardctl.formats.trace import trace_header, trace_line
 from boardctl.model.events import PinEvent, Scan, Seconds
 from boardctl.model.game import GameRecord
@@ -21,10 +22,13 @@ _LARGE_TRACE_BYTES = 1 << 20
 
 
 class TracedCore:
-    def __init__(self, state: State, now: Seconds, trace: int, offset: int = 0) -> None:
+    def __init__(
+        self, state: State, now: Seconds, trace: int, offset: int = 0, menu: Menu = MENU
+    ) -> None:
         """With an `offset`, carries on in a trace that a restart broke off."""
         state = replace(state, records_choices=True)
-        self.core = Core(state, now, MENU)
+        self._menu = menu
+        self.core = Core(state, now, menu)
         self._texts = [TraceText(trace, offset)]
         self._holds_a_game = offset > 0
         self._record(Start(now, state) if offset else trace_header(state))
@@ -67,7 +71,7 @@ class TracedCore:
         self._record(Stop(now))
         was_dozing = self.core.snapshot().light == "blank"
         state = replace(self.core.state(), records_choices=True)
-        self.core = Core(state, now, MENU)
+        self.core = Core(state, now, self._menu)
         self._texts.append(TraceText(self.trace + 1, 0))
         self._holds_a_game = False
         self._record(trace_header(state))

@@ -195,7 +195,17 @@ class ComputerReport(Struct, frozen=True):
     thinking: bool
     hint: str | None
     declined_draw: bool
-    answers: tuple[Offer, ...]
+
+
+class OnlineReport(Struct, frozen=True):
+    link: str
+    is_white: bool
+    rated: bool
+    standing: str | None
+    sent: str | None
+    draw_offer: str | None
+    takeback_offer: str | None
+    absence: str | None
 
 
 class Status(Struct, frozen=True):
@@ -240,6 +250,8 @@ class Status(Struct, frozen=True):
     carry_out: str | None
     opponent: OpponentReport | None
     computer: ComputerReport | None
+    online: OnlineReport | None
+    answers: tuple[Offer, ...]
     maybe_odds: tuple[str, ...]
     faults: FaultsReport
     stuck_buttons: tuple[End, ...]
@@ -250,6 +262,7 @@ class Status(Struct, frozen=True):
     sound: bool
     show_moves: bool
     warn_of_blunders: bool
+    send_on_move: bool
     reachable: tuple[str, ...]
     menu: str | None
     broadcast: BroadcastReport | None

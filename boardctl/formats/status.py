@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Mapping
 
 import chess
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from boardctl.core.snapshot import Snapshot
-from boardctl.formats import computer_status, words
+from boardctl.formats import computer_status, online_status, words
 from boardctl.formats.answers import (
     BroadcastReport,
     Choices,
     ClockReport,
     FaultsReport,
+    Offer,
     Status,
     UndoReport,
 )
@@ -70,7 +72,7 @@ def status_report(
         *(f"{name.capitalize()}: {trouble}" for name, trouble in (troubles or {}).items()),
     ]
     overall = notices.head_to_head if view.match.id == view.next_match.id else None
-    carry_out = view.computer.carry_out if view.computer else None
+    answers = view.about_move.answers if view.about_move else ()
     reachable = view.computer.reachable if view.computer else 0
     return Status(
         screen=view.screen,
@@ -112,9 +114,11 @@ def status_report(
         place=view.place.name if view.place else None,
         advice=view.advice.text if view.advice else None,
         maybe_odds=tuple(square_names(view.maybe_odds, view.seen_from)),
-        carry_out=carry_out.uci if carry_out else None,
+        carry_out=view.carry_out.uci if view.carry_out else None,
         opponent=computer_status.opponent_report(view.next_match),
         computer=computer_status.computer_report(view),
+        online=online_status.online_report(view),
+        answers=tuple(Offer(label, to_builtins(command)) for label, command in answers),
         faults=faults,
         stuck_buttons=view.stuck_buttons,
         disk=notices.disk,
@@ -124,6 +128,7 @@ def status_report(
         sound=view.options.sound,
         show_moves=view.options.show_moves,
         warn_of_blunders=view.options.warn_of_blunders,
+        send_on_move=view.options.send_on_move,
         reachable=tuple(square_names(reachable, view.seen_from)),
         menu=view.menu.labels[view.menu.cursor] if view.menu else None,
         broadcast=broadcast,
@@ -173,7 +178,11 @@ def _headline(view: Snapshot, in_play: GameRecord | None, ended: GameRecord | No
     if view.screen in ("off", "doctor", "analysis"):
         return _ACTIVITIES[view.screen]
     if in_play and view.place:
-        return "Put the pieces back to play on"
+        return "Set up the pieces" if view.online else "Put the pieces back to play on"
+    if view.about_move:
+        return view.about_move.title
+    if view.online and in_play:
+        return online_status.headline(view, in_play)
     if view.computer and (news := computer_status.headline(view.computer)):
         return news
     if in_play:
@@ -193,7 +202,9 @@ def _headline(view: Snapshot, in_play: GameRecord | None, ended: GameRecord | No
 def _terms(view: Snapshot, in_play: GameRecord | None) -> str:
     if in_play:
         terms = words.terms(in_play.time_control, in_play.setup)
-        return words.dotted(f"Game {in_play.round}", terms)
+        side = in_play.remote
+        kind = f"{'Rated' if side.rated else 'Casual'} on Lichess" if side else None
+        return words.dotted(kind or f"Game {in_play.round}", terms)
     return words.dotted("Next game", words.terms(view.options.time_control, view.setup))
 
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from boardctl.model.computer import FIRST_ADAPTED_LEVEL
 from boardctl.model.game import DRAW, GameRecord
-from boardctl.model.seats import UNNAMED, Computer, Human, Seat, SeatIndex
+from boardctl.model.seats import UNNAMED, Computer, Human, Remote, Seat, SeatIndex
 
 
 class Tally(Struct, frozen=True):
@@ -48,8 +48,13 @@ class Match(Struct, frozen=True):
         return self.seats[1] if isinstance(self.seats[1], Computer) else None
 
     @property
+    def is_online(self) -> bool:
+        return isinstance(self.seats[1], Remote)
+
+    @property
     def people(self) -> tuple[str, ...]:
-        return self.players[:1] if self.computer else self.players
+        """Those who sit at the board."""
+        return self.players if isinstance(self.seats[1], Human) else self.players[:1]
 
     def names(self, game: GameRecord) -> tuple[str, str]:
         """White's name, then Black's."""

@@ -55,7 +55,7 @@ class OnlineState(Struct, frozen=True, omit_defaults=True):
         return self.status not in ("created", "started")
 
 
-class RemoteSide(Struct, frozen=True):
+class RemoteSide(Struct, frozen=True, omit_defaults=True):
     """Of a stored game. Its plies are Lichess's, and the pieces may be behind or ahead."""
 
     id: LichessId
@@ -64,6 +64,9 @@ class RemoteSide(Struct, frozen=True):
     rated: bool = False
     on_board: int | None = None  # the plies that the pieces show; None until they are set up
     sent: str | None = None  # the player's next move, in UCI, until Lichess has it
+    draw_offer: Offer | None = None
+    takeback_offer: Offer | None = None
+    absence: Literal["gone", "claimable"] | None = None  # the opponent's
 
 
 class Account(Struct, frozen=True):

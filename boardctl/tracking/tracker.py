@@ -29,9 +29,16 @@ class Tracker:
     """
 
     def __init__(
-        self, setup: Setup, time: Seconds, closed: Squares, faults: Faults = NO_FAULTS
+        self,
+        setup: Setup,
+        time: Seconds,
+        closed: Squares,
+        faults: Faults = NO_FAULTS,
+        *,
+        may_have_begun: bool = True,
     ) -> None:
-        self._start(setup, Switches(time, closed, faults.chattering), faults, Gap(is_open=True))
+        gap = Gap(is_open=may_have_begun)
+        self._start(setup, Switches(time, closed, faults.chattering), faults, gap)
         self._review(time)
 
     def _start(self, setup: Setup, switches: Switches, faults: Faults, gap: Gap) -> None:

@@ -3,7 +3,8 @@
 The first two items do no harm, since two taps that were meant for the clock choose the second.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,6 +12,7 @@ from boardctl.core import commands as do
 from boardctl.core.computer_moves import is_computers
 from boardctl.core.consequences import consequence
 from boardctl.core.snapshot import Snapshot
+from boardctl.core.ui import lichess_pages
 from boardctl.core.ui import menu_pages as pages
 from boardctl.core.ui.menu_items import Item, Listing, Menu, Page, confirm, fixed
 from boardctl.core.ui.opponent_pages import opponent_page
@@ -18,13 +20,26 @@ from boardctl.errors import BoardctlError
 from boardctl.model import amend, side_lines
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
+from boardctl.model.online import NO_LOBBY, Lobby
 from boardctl.model.time_control import in_words
 
 
-def first_page(view: Snapshot) -> Listing:
+def menu_with(lobby: Callable[[], Lobby]) -> Menu:
+    """The lobby is no input of the core, since a trace holds what was chosen from it."""
+    return Menu(lambda view: _first_page(view, lobby()), _question_for, opens_from_question=True)
+
+
+def _first_page(view: Snapshot, lobby: Lobby) -> Listing:
     game = view.game
+    if view.online and game and game.remote:
+        in_game = lichess_pages.game_items(view, game.remote)
+        items = [Item("Back", None), pages.TABLE, *in_game, pages.OPTIONS, pages.PAIR]
+        return Listing("The clock runs" if view.clock else "Lichess", [*items, pages.POWER_OFF])
     items = list(_during(view, game) if view.playing and game else _between(view))
-    items += [pages.TIME_CONTROL, pages.VARIANT, pages.PLAYERS, Item("Opponent", opponent_page)]
+    if "seek" in view.actions:
+        items[2:2] = lichess_pages.lobby_items(lobby)
+    opponent = Item("Opponent", partial(opponent_page, lobby))
+    items += [pages.TIME_CONTROL, pages.VARIANT, pages.PLAYERS, opponent]
     items += [] if view.playing else [pages.MATCH]
     items += [pages.OPTIONS, pages.PAIR, pages.DOCTOR, pages.POWER_OFF]
     return Listing("Paused" if view.playing and view.clock else "Menu", items)
@@ -98,6 +113,8 @@ def _last_game(view: Snapshot) -> Listing:
     items = [Item("Play on", do.PlayOn())] if "play-on" in view.actions else []
     if game.plies:
         items.append(Item("Analyse", do.Analyse(game.id)))
+    if game.remote:
+        return Listing("On Lichess", [*items, _discard(game)])
     if game.other_endings:
         items.append(_endings(game))
     if game.side_lines:
@@ -154,4 +171,4 @@ def _question_for(command: do.Command, view: Snapshot) -> Page | None:
     return confirm("Are you sure?", command, note) if note else None
 
 
-MENU = Menu(first_page, _question_for, opens_from_question=True)
+MENU = menu_with(lambda: NO_LOBBY)

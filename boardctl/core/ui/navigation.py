@@ -17,8 +17,11 @@ from boardctl.core import commands as do
 from boardctl.core import presses
 from boardctl.core.carry_out import carry_out, meant_game
 from boardctl.core.describe import Describer
+from boardctl.core.effects import Effect
 from boardctl.core.game import Game, Times
+from boardctl.core.online.pieces import OnlinePieces
 from boardctl.core.opponent import Opponent
+from boardctl.core.phases import OnlineAsking
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.core.ui.analysis import Analysis
@@ -51,12 +54,13 @@ class Navigation:
         self,
         referee: Referee,
         opponent: Opponent,
+        pieces: OnlinePieces,
         describer: Describer,
         menu: Menu | None,
         showing_result: bool,
     ) -> None:
         self._referee, self._describer, self._menu = referee, describer, menu
-        self._opponent = opponent
+        self._opponent, self._pieces = opponent, pieces
         self.buttons = Buttons()
         self.overlay: do.Overlay | None = None
         self.showing_result = showing_result
@@ -102,20 +106,21 @@ class Navigation:
             referee.begin_inspection()
         elif before in _BOARD_IGNORED:
             referee.end_inspection(rewired=rewired)
+            self._pieces.start_afresh()
         if overlay == "menu":
             self.buttons.ignore(until=referee.now)
             self._winner_tap, self._questions_wait = None, False
         elif before == "menu":
             self._ignore_a_double_tap()
 
-    def command(self, command: do.UserCommand) -> None:
+    def command(self, command: do.UserCommand) -> list[Effect]:
         """It may leave an open menu without its subject, so closes it."""
         was_in_menu = self.overlay == "menu"
         if self.overlay in ("menu", *_BOARD_IGNORED):
             self.show(None)
         if self._open_menu:
             self._open_menu.refresh()
-        carry_out(self._referee, self._opponent, command)
+        effects = carry_out(self._referee, self._opponent, self._pieces, command)
         if isinstance(command, do.Analyse):
             self._analysis = Analysis(meant_game(self._referee, command.game))
             self.show("analysis")
@@ -127,6 +132,7 @@ class Navigation:
                 command, do.SwapNames | do.Amend | do.KeepColours | do.ChooseEnding
             )
             self._ignore_a_double_tap()
+        return effects
 
     def follow_referee(self) -> None:
         """Reacts to what has become of the game since the last call."""
@@ -150,6 +156,11 @@ class Navigation:
         game = self._referee.in_play
         is_computers_game = game is not None and game.record.computer is not None
         match gesture.kind, screen:
+            case "down", "playing" if self._referee.is_online:
+                self._press_online(gesture.end)
+            case "tap", "playing" if self._referee.is_online:
+                answer = self._pieces.answer(gesture.end)
+                return [answer] if answer and self._menu else []
             case "down", "playing" if is_computers_game:
                 self._before_press = None  # it waits for the release, in case this is a hold
             case "tap", "playing" if is_computers_game:
@@ -211,6 +222,14 @@ class Navigation:
         if tap and is_in_hand and tap.was_start_of(game.record, referee.now):
             presses.withdraw_answer(referee, tap.game, tapped_at=tap.time)
 
+    def _press_online(self, end: End) -> None:
+        """An answer waits for the release, in case this is a hold."""
+        self._before_press = None
+        if not isinstance(self._referee.phase, OnlineAsking):
+            self.buttons.cancel_tap(end)
+            if not self.buttons.may_become_hold:
+                self._pieces.press()
+
     def _press_clock(self, end: End) -> None:
         referee, before = self._referee, self._before_press
         self._winner_tap = None
@@ -254,5 +273,5 @@ class Navigation:
         result = question.win_for(view.seats[winner_at == "b"]) if winner_at else DRAW
         has_clock = referee.next.options.time_control != NO_CLOCK
         self._questions_wait = referee.is_set_up and has_clock
-        carry_out(referee, self._opponent, do.GiveResult(result, question.id))
+        carry_out(referee, self._opponent, self._pieces, do.GiveResult(result, question.id))
         self.buttons.ignore(until=referee.now + (DOUBLE_TAP if self._questions_wait else REFLEX))

@@ -4,15 +4,19 @@ from functools import partial
 
 from boardctl.core import commands as do
 from boardctl.core.snapshot import Snapshot
+from boardctl.core.ui.lichess_pages import lichess_page
 from boardctl.core.ui.menu_items import Item, Listing, fixed
 from boardctl.model.computer import LEVEL_LABELS, Colour
+from boardctl.model.online import Lobby
 from boardctl.model.seats import UNNAMED
 
 _YOUR_COLOURS: dict[str, Colour] = {"White": "black", "Black": "white", "Each in turn": "alternate"}
 
 
-def opponent_page(view: Snapshot) -> Listing:
+def opponent_page(lobby: Lobby, view: Snapshot) -> Listing:
     items = [Item("Computer", _who_plays), Item("A person", do.SetOpponent("human"))]
+    if "seek" in view.actions:
+        items.append(Item("Lichess", partial(lichess_page, lobby)))
     if view.next_match.computer:
         items.append(Item("Help for learners", _learning))
     return Listing("Opponent", items)

@@ -2,7 +2,7 @@
 
 import math
 
-from boardctl.devices.display import computer_screens
+from boardctl.devices.display import opponent_screens
 from boardctl.devices.display.canvas import LARGE, NORMAL, SMALL, WIDTH, Canvas
 from boardctl.devices.display.scene import (
     FOOT,
@@ -14,6 +14,7 @@ from boardctl.devices.display.scene import (
     draw_squares_to_put_right,
     wins_by_half,
 )
+from boardctl.formats import online_status
 from boardctl.model import amend
 from boardctl.model.clock import clock_text
 
@@ -25,7 +26,7 @@ def draw_playing(scene: Scene) -> None:
     if view.place:
         draw_piece_to_place(scene, view.place.name, view.place.square)
         return
-    if view.computer and not view.advice and computer_screens.draw(canvas, view, scene.left):
+    if not view.advice and opponent_screens.draw(scene):
         return
     if view.advice or ((view.fill or view.clear) and not game.incomplete):
         _put_right(scene)
@@ -33,6 +34,7 @@ def draw_playing(scene: Scene) -> None:
     turn = clock.turn if clock else game.end_to_move(len(game.plies))
     last_move = game.move_label(len(game.plies)) if game.plies else ""
     last_move = f"({last_move})" if view.guessed else last_move
+    last_move = (view.online and view.online.standing) or last_move
     for end, x in scene.halves:
         ink = 0 if end == turn else 255
         canvas.fill(x, 0, HALF, 13, 255 - ink)
@@ -68,6 +70,8 @@ def _remark(scene: Scene) -> str:
     view = scene.view
     game, clock = view.game, view.clock
     assert game
+    if view.online and game.remote:
+        return online_status.remark(view.online, game.remote)
     if view.computer and view.computer.thinking:
         return "thinking"
     if view.computer and view.computer.declined_draw:

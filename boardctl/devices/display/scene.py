@@ -34,12 +34,19 @@ class Scene:
         return (self.left, 0), (OTHER_END[self.left], RIGHT)
 
     @property
+    def lobby_news(self) -> str | None:
+        lobby = self.notices.lobby
+        challenge = lobby.challenges and f"Challenge: {lobby.challenges[0].opponent}"
+        return lobby.waiting or challenge or lobby.trouble
+
+    @property
     def trouble(self) -> str | None:
         stuck = self.view.stuck_buttons
         return (
             (self.notices.scanner and "Cannot read the board")
             or self.notices.disk
             or self.notices.engine
+            or (self.notices.lobby.trouble if self.view.online else None)
             or (f"Button stuck: {self.view.name_at(stuck[0])}" if stuck else None)
         )
 
@@ -93,4 +100,5 @@ def draw_piece_to_place(scene: Scene, name: str, square: Squares) -> None:
     canvas.text(" ".join(piece), 2, SMALL, x=62, width=66)
     canvas.text(place, 12, LARGE, x=62, width=66)
     canvas.text(f"{view.fill.bit_count()} to place", 40, SMALL, x=62, width=66)
-    canvas.text("Both: menu", FOOT, SMALL, x=62, width=66)
+    is_unseen = view.online and not view.fill & ~view.closed  # as when pieces change places
+    canvas.text("Tap when done" if is_unseen else "Both: menu", FOOT, SMALL, x=62, width=66)

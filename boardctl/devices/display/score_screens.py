@@ -33,7 +33,8 @@ def draw_result(scene: Scene) -> None:
     for (end, x), wins in zip(scene.halves, wins_by_half(scene, view.match.tally), strict=True):
         canvas.text(distinct_name(view, end, 12), 41, SMALL, x=x, width=HALF)
         canvas.digits(str(wins), x + 14, 50, HALF - 28, 14)
-    canvas.text(f"{drawn} drawn" if drawn else "", FOOT, SMALL)
+    is_unplayed = game.remote and game.remote.on_board != len(game.plies)  # on the board
+    canvas.text(game.plies[-1].san if is_unplayed else f"{drawn} drawn" * bool(drawn), FOOT, SMALL)
 
 
 def draw_table(scene: Scene) -> None:

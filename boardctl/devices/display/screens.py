@@ -21,15 +21,20 @@ from boardctl.formats.notices import Notices
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import Seconds
 
+_WITH_A_BANNER = ("setup", "ready", "playing", "result", "table")
+
 
 def render(view: Snapshot, notices: Notices, now: Seconds) -> Image.Image:
     """The picture as it is read; turning it is the display's business."""
     scene = Scene(Canvas(), view, notices, now)
     if view.light != "blank":
         _SCREENS[view.screen](scene)
-        if scene.trouble and view.screen in ("setup", "ready", "playing", "result", "table"):
+        banner = scene.trouble if view.screen in _WITH_A_BANNER else None
+        if view.screen in ("setup", "ready") and not view.tap_may_start:
+            banner = banner or scene.lobby_news
+        if banner:
             scene.canvas.fill(0, FOOT - 1, WIDTH, 9)
-            scene.canvas.text(scene.trouble, FOOT, SMALL, ink=0)
+            scene.canvas.text(banner, FOOT, SMALL, ink=0)
     return scene.canvas.image
 
 

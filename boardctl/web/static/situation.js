@@ -1,8 +1,8 @@
 // The line that says what is happening, and anything that needs attention.
 
 import { give } from "./commands.js";
-import { computerButtons } from "./computer.js";
 import { button, fill, h, setText, whenChanged } from "./dom.js";
+import { opponentButtons } from "./opponent-buttons.js";
 import { sendAgainButton } from "./views/broadcast.js";
 
 function toCheck(game) {
@@ -19,7 +19,7 @@ export function situationCard(canAct) {
   const warnings = h("div.warnings", { role: "status" });
   const resend = h("div.row", { hidden: true }, sendAgainButton());
 
-  const computer = computerButtons();
+  const choices = opponentButtons();
 
   const oddsQuestion = h("p", { role: "status" });
   const oddsAnswers = h(
@@ -42,13 +42,13 @@ export function situationCard(canAct) {
     setText(headline, status.headline);
     setText(terms, status.terms);
     warn(status.warnings, game?.id, game && toCheck(game));
-    computer.update(status);
+    choices.update(status);
     const empty = status.maybe_odds.join(" and ");
     odds.hidden = !empty;
     setText(oddsQuestion, empty && `No piece is seen on ${empty}. Is that odds?`);
     resend.hidden = !(canAct && status.broadcast?.trouble);
   }
 
-  const parts = [headline, terms, canAct && computer.element, odds, warnings, resend];
+  const parts = [headline, terms, canAct && choices.element, odds, warnings, resend];
   return { element: h("section.card.situation", parts), update };
 }

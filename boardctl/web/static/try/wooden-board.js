@@ -110,7 +110,8 @@ export function woodenBoard(set, isSliding, signal) {
   function update(status) {
     hints = squaresToMark(status, status.playing);
     // The player sits behind their own pieces. The board does not turn under a hand.
-    if (status.computer && !set.hand) turn(status.computer.is_white);
+    const absent = status.computer ?? status.online;
+    if (absent && !set.hand) turn(absent.is_white);
     else if (status.screen === "ready") turn(false);
     draw();
   }

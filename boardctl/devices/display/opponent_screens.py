@@ -1,24 +1,29 @@
-"""The screens that take the clock's place in a game against the computer."""
+"""The screens that take the clock's place when the opponent is the computer, or on Lichess."""
 
 from boardctl.core.snapshot import MoveView, QuestionView, Snapshot
 from boardctl.devices.display.canvas import LARGE, SMALL, WIDTH, Canvas
+from boardctl.devices.display.scene import Scene
+from boardctl.model.clock import clock_text
 from boardctl.model.events import End
 
 _BUTTON_WIDTH = 61
 
 
-def draw(canvas: Canvas, view: Snapshot, left: End) -> bool:
+def draw(scene: Scene) -> bool:
     """False if there is nothing to show but the clock."""
-    computer = view.computer
-    assert computer
-    if computer.question:
-        _question(canvas, computer.question, left)
-    elif computer.carry_out:
-        _move(canvas, view, left, computer.carry_out, "Please play")
-    elif computer.reachable:
+    canvas, view, left = scene.canvas, scene.view, scene.left
+    computer, clock = view.computer, view.clock
+    if view.about_move:
+        _question(canvas, view.about_move, left)
+    elif view.carry_out:
+        runs_on = (
+            clock and clock.running and f"Play {clock_text(clock.left(clock.turn, scene.now))}"
+        )
+        _move(canvas, view, left, view.carry_out, runs_on or "Please play")
+    elif computer and computer.reachable:
         canvas.board(left, view.closed, computer.reachable, 0)
         canvas.paragraph("It may go to any of the filled squares.", 63, 12, 65, 4)
-    elif computer.hint:
+    elif computer and computer.hint:
         _move(canvas, view, left, computer.hint, "Hint")
     else:
         return False
