@@ -12,7 +12,7 @@ from boardctl.core import commands as do
 from boardctl.core.effects import Chosen, Refused
 from boardctl.core.inputs import TimedCommand
 from boardctl.core.ui.first_menu import FIRST_MENU
-from boardctl.core.ui.menu import MENU, first_page
+from boardctl.core.ui.menu import MENU
 from boardctl.model import amend
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, TWO_VICTIMS, Table
 
@@ -74,7 +74,7 @@ def test_every_item_can_be_chosen_and_is_carried_out(situation):
     table = situation()
     table.hold()
     session, view = table.session, table.view
-    found = list(paths(first_page, view))
+    found = list(paths(MENU.first_page, view))
     if situation is not ready:  # the pages for the next game are the same everywhere
         found = [each for each in found if each[0][0] not in ("Time control", "Variant", "Players")]
     assert len(found) > 10

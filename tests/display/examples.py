@@ -10,8 +10,10 @@ from boardctl.core import commands as do
 from boardctl.devices.display.screens import render
 from boardctl.formats.notices import Notices, Pairing
 from boardctl.model.match import Tally
+from boardctl.model.online import Lobby
 from boardctl.simulator.defects import Defects
 from tests.core.alone import Alone
+from tests.core.on_lichess import OnLichess
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, Table
 
 REFERENCES = Path(__file__).parent / "screens"
@@ -129,6 +131,22 @@ def scenes():
     yield "computer-promotes", shot()
     table.play("gxh1=N bxa8=Q", think=3)
     yield "promoted-to", shot()
+
+    lobby = Lobby(waiting="Seeking 10+5")
+    table = Table()
+    yield "lichess-seeking", shot(lobby=lobby)
+    table = OnLichess()
+    table.play_both("e4 e5 Nf3")
+    table.server_plays("Nc6", clocks=(583, 571), draw_offer="theirs")
+    yield "lichess-moves", shot()
+    table.move("Nc6")
+    yield "lichess-offer", shot()
+    table.move("Bb5")
+    yield "lichess-to-send", shot()
+    table.server_plays("Bc4 Nd4 Nxe5 Qg5 Nxf7 Qxg2 Rf1 Qxe4+ Be2")
+    yield "lichess-set-up", shot()
+    table.server_plays("Nf3#", status="mate", winner="black")
+    yield "lichess-result", shot()
 
     table = Table()
     table.play("e4 e5 Qh5 Nc6 Bc4 Nf6")
