@@ -1,4 +1,4 @@
-"""Whatever the hands, the buttons and Lichess do, the record is Lichess's and only it ends a game."""
+"""Whatever the hands, buttons and Lichess do, the record is Lichess's, and only it ends a game."""
 
 import random
 from contextlib import suppress

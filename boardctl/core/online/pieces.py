@@ -105,7 +105,7 @@ class OnlinePieces:
         referee = self._referee
         self._reviewed_at = referee.now
         self._take_changes()
-        if self._switches.deadline is not None and not self._switches.chattering:
+        if (referee.closed ^ self._switches.closed) & ~self._switches.chattering:
             return  # a contact is still bouncing
         self.standing, self.advice, self.to_put_right = None, None, 0
         if isinstance(referee.phase, OnlineSetUp):
