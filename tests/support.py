@@ -215,11 +215,14 @@ class Table(Hands):
         self.choose(*labels)
 
     def menu_from_question(self, *labels):
-        self.send(Press, "a")
-        self.wait(1.5)
-        self.send(Release, "a")
-        self.wait(0.1)
+        self.keep_down("a", 1.5)
         self.choose(*labels)
+
+    def keep_down(self, end, seconds=0.6):
+        self.send(Press, end)
+        self.wait(seconds)
+        self.send(Release, end)
+        self.wait(0.1)
 
     def finish(self, winner_end):
         """Ends the game from the menu. With no winner's end, it is drawn."""

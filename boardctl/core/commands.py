@@ -326,14 +326,14 @@ class Inspect(_Command, frozen=True, tag="inspect"):
     rewired: bool = False
 
 
-Overlay: TypeAlias = Literal["menu", "table", "doctor", "analysis", "pairing", "off"]
+Overlay: TypeAlias = Literal["menu", "keyboard", "table", "doctor", "analysis", "pairing", "off"]
 """A screen that lies over the game's until it is left."""
 
 
 class Show(_Command, frozen=True, tag="show"):
     """What a choice in the menu did to the screen."""
 
-    screen: Literal["menu", "table", "pairing", "off"] | None = None
+    screen: Literal["menu", "keyboard", "table", "pairing", "off"] | None = None
 
 
 LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting

@@ -119,6 +119,9 @@ class Core:
         if isinstance(item, Scan):
             if (item.closed ^ referee.closed) & ~referee.tracked.faults.squares:
                 self._backlight.wake(self.now)
+            self._navigation.note_landing(
+                item.closed & ~referee.closed & ~referee.tracked.faults.squares
+            )
             self._scan(item.closed)
             self._resumer.look()
         elif isinstance(item, TimedCommand):

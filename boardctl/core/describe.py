@@ -65,6 +65,7 @@ class Describer:
             clear=clear,
             faults=tracked.faults,
             stuck_buttons=referee.stuck_buttons,
+            players=book.players,
             date=referee.next.date,
             actions=actions.allowed(referee),
             computer=computer_view(referee, self._opponent),

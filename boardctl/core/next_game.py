@@ -13,6 +13,7 @@ from boardctl.model.setup import Setup, StartNumber, Variant
 from boardctl.model.time_control import NO_CLOCK, PRESETS
 
 OWN_CONTROLS_KEPT = 5
+RECENT_CONTROLS_KEPT = 2
 _STOCK_CONTROLS = {NO_CLOCK}.union(*PRESETS.values())
 
 
@@ -60,7 +61,9 @@ class NextGame:
         own = self.options.own_controls
         if control not in _STOCK_CONTROLS:
             own = tuple(dict.fromkeys((control, *own)))[:OWN_CONTROLS_KEPT]
-        self.set_options(time_control=control, own_controls=own)
+        before = dict.fromkeys((self.options.time_control, *self.options.recent_controls))
+        recent = tuple(each for each in before if each != control)[:RECENT_CONTROLS_KEPT]
+        self.set_options(time_control=control, own_controls=own, recent_controls=recent)
 
     def set_variant(self, variant: Variant, position: StartNumber | None, fen: str | None) -> None:
         if fen is not None:

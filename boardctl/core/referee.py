@@ -145,9 +145,11 @@ class Referee:
         self.pause(self.now)
         self.is_inspecting = True
 
-    def end_inspection(self, *, rewired: bool) -> None:
+    def end_inspection(self, *, rewired: bool, may_have_begun: bool) -> None:
         self.is_inspecting = False
-        self.track_afresh(Faults() if rewired else self.tracked.faults)
+        self.track_afresh(
+            Faults() if rewired else self.tracked.faults, may_have_begun=may_have_begun
+        )
 
     def finish(self) -> None:
         """No more evidence will come."""
@@ -436,7 +438,7 @@ class Referee:
         self._follow_play(game, self.tracked)
         self.save()
 
-    def track_afresh(self, faults: Faults) -> None:
+    def track_afresh(self, faults: Faults, *, may_have_begun: bool = True) -> None:
         """From the switches as they are now, as after a restart."""
         phase = self.phase
         if self.is_online:
@@ -454,7 +456,9 @@ class Referee:
                 incomplete=record.incomplete, guessed=record.guessed, pressed=record.pressed,
             )  # fmt: skip
         else:
-            self._tracker = Tracker(self.setup, self.now, self.closed, faults)
+            self._tracker = Tracker(
+                self.setup, self.now, self.closed, faults, may_have_begun=may_have_begun
+            )
         self._take_reading()
         self.follow(again=True)
 
@@ -563,9 +567,7 @@ class Referee:
             self.save()
             self._take_off_board()
         self.ended_at = self.now
-        faults = self.tracked.faults
-        self._tracker = Tracker(self.setup, self.now, self.closed, faults, may_have_begun=False)
-        self._take_reading()
+        self.track_afresh(self.tracked.faults, may_have_begun=False)
 
     def _take_off_board(self) -> None:
         if self.game:

@@ -10,7 +10,7 @@ from boardctl.model.computer import EngineRequest
 from boardctl.model.events import End, Squares
 from boardctl.model.game import GameRecord, Reason
 from boardctl.model.match import Match
-from boardctl.model.seats import SeatIndex
+from boardctl.model.seats import Player, SeatIndex
 from boardctl.model.setup import Setup
 from boardctl.tracking.view import Advice, Faults
 
@@ -24,6 +24,7 @@ class MenuView:
     labels: tuple[str, ...]
     cursor: int
     note: str = ""
+    key: str | None = None  # on the keyboard
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +112,7 @@ class Snapshot:
     stuck_buttons: tuple[End, ...] = ()
     date: str | None = None
     actions: tuple[str, ...] = ()  # the `do` of each command that is allowed now
+    players: tuple[Player, ...] = ()
     menu: MenuView | None = None
     light: Light = "on"
     computer: ComputerView | None = None  # while a game against it is in play

@@ -5,7 +5,7 @@ from msgspec import Struct
 from boardctl.errors import BoardctlError
 from boardctl.model import moves
 from boardctl.model.clock import Clock
-from boardctl.model.events import ENDS, Squares
+from boardctl.model.events import ENDS, End, Squares
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.seats import Player
@@ -29,6 +29,12 @@ class Options(Struct, frozen=True):
     send_on_move: bool = False  # on Lichess: without waiting for a press
     turned: bool = False  # the screen is read from its other side
     mirrored: bool = False  # button b is on the left of the upright screen
+    recent_controls: tuple[str, ...] = ()  # those before the present one, latest first
+
+    @property
+    def left_end(self) -> End:
+        """The button on the left of whoever reads the screen."""
+        return "b" if self.turned != self.mirrored else "a"
 
 
 class Bookmarks(Struct, frozen=True):

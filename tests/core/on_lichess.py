@@ -46,8 +46,13 @@ class OnLichess(Table):
         return [effect.command for effect in self.effects if isinstance(effect, AskLobby)]
 
     def update(self, begin=False, clocks=(600, 600), **state):
-        moves = tuple(self.server.uci(move, chess960=True) for move in self.server.move_stack)
-        self.command(do.OnlineUpdate(self.online, OnlineState(moves, clocks, **state), begin))
+        """The latest castling comes as king takes rook, and earlier ones in the other form."""
+        moves, before = [move.uci() for move in self.server.move_stack], self.server.copy(stack=1)
+        if moves:
+            moves[-1] = before.uci(before.pop(), chess960=True)
+        self.command(
+            do.OnlineUpdate(self.online, OnlineState(tuple(moves), clocks, **state), begin)
+        )
 
     def server_plays(self, moves, **state):
         for san in moves.split():

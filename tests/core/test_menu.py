@@ -63,6 +63,8 @@ def paths(page, view, trail=()):
     items = page(view).items
     repeats = len(trail) >= 2 and len(items) > 7
     for item in (items[0], items[-1]) if repeats else items:
+        if item.label == "New name":  # on the keyboard
+            continue
         if callable(item.action) and len(trail) < 5:
             yield from paths(item.action, view, (*trail, item.label))
         else:
@@ -133,7 +135,7 @@ def test_chess960_by_number_or_by_lot():
 
 def test_a_name_can_be_spelled_and_a_known_one_picked():
     table = ready()
-    table.menu("Players", "New name", "u v", "z", "k l", "o", "á", "é", "Done", "Alice")
+    table.menu("Players", "Name both", "Spell", "u v", "z", "k l", "o", "á", "é", "Done", "Alice")
     assert table.view.match.players == ("Zoé", "Alice")
 
 

@@ -60,6 +60,8 @@ def meddle(table, whim):
         table.play(FOOLS_MATE, think=2)
     elif roll < 0.42 and table.board.move_stack:
         table.take_back()
+    elif roll < 0.46:
+        table.keep_down(whim.choice("ab"))
     elif roll < 0.62:
         table.tap(whim.choice("ab"), then=whim.choice([0.05, 2.5]))
     elif roll < 0.70:

@@ -14,6 +14,7 @@ from boardctl.model.online import Lobby
 from boardctl.simulator.defects import Defects
 from tests.core.alone import Alone
 from tests.core.on_lichess import OnLichess
+from tests.core.test_quick_buttons import type_name
 from tests.support import FOOLS_MATE, OPENING, PROMOTING, Table
 
 REFERENCES = Path(__file__).parent / "screens"
@@ -131,6 +132,11 @@ def scenes():
     yield "computer-promotes", shot()
     table.play("gxh1=N bxa8=Q", think=3)
     yield "promoted-to", shot()
+
+    table = Table()
+    table.menu("Players", "Name both", "New name")
+    type_name(table, "Zo")
+    yield "keyboard", shot()
 
     lobby = Lobby(waiting="Seeking 10+5")
     table = Table()

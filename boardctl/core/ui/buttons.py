@@ -8,6 +8,7 @@ from boardctl.model.events import End, Seconds
 # An edge counts at once, and then the contact gets this long to stop bouncing.
 BOUNCE: Seconds = 0.03
 HOLD: Seconds = 0.7
+KEPT: Seconds = 0.5
 LONG: Seconds = 1.2
 STUCK: Seconds = 5.0
 
@@ -16,10 +17,10 @@ STUCK: Seconds = 5.0
 class Gesture:
     """`down` comes on contact, and `tap` on release if the other button stayed out of it.
 
-    `long` is one button kept down, and `hold` is both.
+    `kept` and then `long` come while one button stays down, and `hold` while both do.
     """
 
-    kind: Literal["down", "tap", "long", "hold", "stuck"]
+    kind: Literal["down", "tap", "kept", "long", "hold", "stuck"]
     end: End
 
 
@@ -29,6 +30,7 @@ class _Button:
     down: bool = False
     changed_at: Seconds = -BOUNCE
     may_tap: bool = False
+    may_be_kept: bool = False
     may_be_long: bool = False
     stuck: bool = False
 
@@ -41,7 +43,7 @@ class _Button:
         if self.contact != self.down:
             wait = BOUNCE
         elif self.held:
-            wait = LONG if self.may_be_long else STUCK
+            wait = KEPT if self.may_be_kept else LONG if self.may_be_long else STUCK
         else:
             return None
         return round(self.changed_at + wait, 3)  # as in a trace
@@ -95,7 +97,11 @@ class Buttons:
         for end, button in self._buttons.items():
             if button.deadline is None or now < button.deadline:
                 continue
-            if button.contact == button.down and button.may_be_long:
+            if button.contact == button.down and button.may_be_kept:
+                button.may_be_kept = False
+                if button.may_tap:
+                    gestures.append(Gesture("kept", end))
+            elif button.contact == button.down and button.may_be_long:
                 button.may_be_long = False
                 if button.may_tap:
                     gestures.append(Gesture("long", end))
@@ -122,7 +128,7 @@ class Buttons:
         if self._ignoring or now < self._ignored_until:
             self._ignoring = True
             return None
-        button.may_tap = button.may_be_long = True
+        button.may_tap = button.may_be_kept = button.may_be_long = True
         if all(each.held for each in self._buttons.values()):
             self._hold_at = round(now + HOLD, 3)
             for each in self._buttons.values():

@@ -1,6 +1,7 @@
 """The menu: its first page offers the snapshot's actions, and it asks before a far-reaching one.
 
 The first two items do no harm, since two taps that were meant for the clock choose the second.
+The commonest come next, and Power off is last, one step back from the first.
 """
 
 from collections.abc import Callable, Iterator
@@ -16,17 +17,23 @@ from boardctl.core.ui import lichess_pages
 from boardctl.core.ui import menu_pages as pages
 from boardctl.core.ui.menu_items import Item, Listing, Menu, Page, confirm, fixed
 from boardctl.core.ui.opponent_pages import opponent_page
+from boardctl.core.ui.player_pages import players_page
 from boardctl.errors import BoardctlError
 from boardctl.model import amend, side_lines
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.model.online import NO_LOBBY, Lobby
-from boardctl.model.time_control import in_words
+from boardctl.model.time_control import NO_CLOCK, in_words
 
 
 def menu_with(lobby: Callable[[], Lobby]) -> Menu:
     """The lobby is no input of the core, since a trace holds what was chosen from it."""
-    return Menu(lambda view: _first_page(view, lobby()), _question_for, opens_from_question=True)
+    return Menu(
+        lambda view: _first_page(view, lobby()),
+        _question_for,
+        opens_from_question=True,
+        steps_back=True,
+    )
 
 
 def _first_page(view: Snapshot, lobby: Lobby) -> Listing:
@@ -35,11 +42,14 @@ def _first_page(view: Snapshot, lobby: Lobby) -> Listing:
         in_game = lichess_pages.game_items(view, game.remote)
         items = [Item("Back", None), pages.TABLE, *in_game, pages.OPTIONS, pages.PAIR]
         return Listing("The clock runs" if view.clock else "Lichess", [*items, pages.POWER_OFF])
-    items = list(_during(view, game) if view.playing and game else _between(view))
-    if "seek" in view.actions:
-        items[2:2] = lichess_pages.lobby_items(lobby)
-    opponent = Item("Opponent", partial(opponent_page, lobby))
-    items += [pages.TIME_CONTROL, pages.VARIANT, pages.PLAYERS, opponent]
+    next_game = [Item("Time control", _time_control_page), Item("Players", players_page)]
+    next_game += lichess_pages.lobby_items(lobby) if "seek" in view.actions else []
+    if view.playing and game:
+        items = [*_during(view, game), *next_game]
+    else:
+        question = [Item("Not finished", _not_finished(view.question))] if view.question else []
+        items = [Item("Back", None), *question, *next_game, *_between(view)]
+    items += [pages.VARIANT, Item("Opponent", partial(opponent_page, lobby))]
     items += [] if view.playing else [pages.MATCH]
     items += [pages.OPTIONS, pages.PAIR, pages.DOCTOR, pages.POWER_OFF]
     return Listing("Paused" if view.playing and view.clock else "Menu", items)
@@ -52,13 +62,13 @@ def _during(view: Snapshot, game: GameRecord) -> Iterator[Item]:
     ply = len(game.plies) - is_computers(game, len(game.plies) - 1)
     last_move = game.move_label(ply) if ply > 0 else ""
     offers = {
+        "adjust-time": Item("Correct a time", _correct_time_page),
         "hint": Item("Hint", do.AskForHint()),
         "resign": Item("Resign", do.Resign()),
         "offer-draw": Item("Offer a draw", do.OfferDraw()),
         "end": Item("End game", do.EndGame()),
         "claim": Item("Claim a draw", do.ClaimDraw()),
         "take-back": Item(f"Take back {last_move}", do.TakeBack()),
-        "adjust-time": Item("Correct a time", pages.correct_time_page),
         "adjourn": Item("Adjourn", do.Adjourn()),
     }
     yield from (item for action, item in offers.items() if action in view.actions)
@@ -66,9 +76,6 @@ def _during(view: Snapshot, game: GameRecord) -> Iterator[Item]:
 
 
 def _between(view: Snapshot) -> Iterator[Item]:
-    yield Item("Back", None)
-    if view.question:
-        yield Item("Not finished", _not_finished(view.question))
     yield pages.TABLE
     yield from _odds(view)
     if view.game and "ending" in view.actions and view.game.ending_in_doubt:
@@ -85,6 +92,21 @@ def _between(view: Snapshot) -> Iterator[Item]:
     if view.unfinished:
         items = [Item(_described(*each), do.PlayOn(each[0].id)) for each in view.unfinished]
         yield Item("Unfinished games", fixed("Play on", items))
+
+
+def _time_control_page(view: Snapshot) -> Listing:
+    recent = view.options.recent_controls
+    quick = [Item("No clock" if c == NO_CLOCK else c, do.SetClock(c)) for c in recent]
+    page = pages.time_control_page(view)
+    others = [item for item in page.items if item not in quick]
+    return Listing(page.title, [*quick, *others])
+
+
+def _correct_time_page(view: Snapshot) -> Listing:
+    """Two minutes are what an arbiter gives for an illegal move."""
+    players = view.match.players
+    quick = [Item(f"+2 min for {name}", do.AdjustTime(n, 120)) for n, name in enumerate(players)]
+    return Listing("Correct a time", [*quick, *pages.correct_time_page(view).items])
 
 
 def _odds(view: Snapshot) -> Iterator[Item]:

@@ -20,10 +20,17 @@ class Item:
 
 
 @dataclass(frozen=True, slots=True)
+class Typing:
+    with_letter: Callable[[str], Page | None]
+
+
+@dataclass(frozen=True, slots=True)
 class Listing:
     title: str
     items: Sequence[Item]
     note: str = ""  # a sentence above the items
+    typing: Typing | None = None  # the board is a keyboard, and the one item ends the typing
+    is_passing: bool = False  # going back skips it
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +39,7 @@ class Menu:
     # The page that asks about a command before it is given, if it needs asking about.
     question_for: Callable[[Command, Snapshot], Page | None] = lambda _, __: None
     opens_from_question: bool = False  # by keeping one button down at "Who won?"
+    steps_back: bool = False  # by keeping one button down
 
 
 def fixed(title: str, items: Sequence[Item], note: str = "") -> Page:

@@ -9,11 +9,10 @@ from boardctl.core.ui.menu_items import Item, Listing, Page, confirm, fixed
 from boardctl.model import amend
 from boardctl.model.clock import clock_text
 from boardctl.model.game import GameRecord
-from boardctl.model.seats import UNNAMED, SeatIndex
+from boardctl.model.seats import SeatIndex
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import NO_CLOCK, PRESETS
 
-_LETTER_GROUPS = ("abcde", "fghij", "klmno", "pqrst", "uvwxyz", " -.", "áäåçéè", "íñóöøüß")
 _MINUTES = (1, 2, 3, 4, 5, 7, 10, 15, 20, 25, 30, 45, 60, 90, 120)
 _BONUS_SECONDS = (1, 2, 3, 5, 10, 15, 20, 30)
 _TIME_CHANGES: tuple[tuple[str, int], ...] = (
@@ -24,7 +23,6 @@ _TIME_CHANGES: tuple[tuple[str, int], ...] = (
     ("Take 10 s", -10),
     ("Take 1 s", -1),
 )
-_MAX_SPELLED = 16
 
 
 def which_move_page(
@@ -117,40 +115,6 @@ def _start_number(digits: str, _: Snapshot) -> Listing:
     return Listing("Position number", items)
 
 
-def players_page(view: Snapshot) -> Listing:
-    return _choose_name((), view)
-
-
-def _choose_name(chosen: tuple[str, ...], view: Snapshot) -> Listing:
-    matches = (view.next_match, *view.earlier_matches)
-    known = dict.fromkeys(name for match in matches for name in match.people)
-    names = [name for name in known if name not in (*UNNAMED, *chosen)]
-    items = [Item(name, _named(chosen, name)) for name in names]
-    items += [Item("New name", partial(_spell, chosen, ""))]
-    return Listing("Second player" if chosen else "First player", items)
-
-
-def _named(chosen: tuple[str, ...], name: str) -> "do.NamePlayers | Page":
-    return do.NamePlayers(chosen[0], name) if chosen else partial(_choose_name, (name,))
-
-
-def _spell(chosen: tuple[str, ...], name: str, _: Snapshot) -> Listing:
-    def letters(group: str) -> Page:
-        return fixed(
-            f"{name}_",
-            [
-                Item(letter.strip() or "space", partial(_spell, chosen, (name + letter).title()))
-                for letter in group
-            ],
-        )
-
-    groups = _LETTER_GROUPS if len(name) < _MAX_SPELLED else ()
-    items = [Item(" ".join(group).strip(), letters(group)) for group in groups]
-    if name.strip() and name.strip() not in chosen:
-        items.insert(0, Item("Done", _named(chosen, name.strip())))
-    return Listing(f"{name}_", items)
-
-
 def match_page(view: Snapshot) -> Listing:
     earlier = [
         Item("{} {}-{} {}".format(m.players[0], *m.tally.wins, m.players[1]), do.ResumeMatch(m.id))
@@ -187,9 +151,7 @@ def move_corrections(game: GameRecord) -> Iterator[Item]:
 
 
 TABLE = Item("Table", do.Show("table"))
-TIME_CONTROL = Item("Time control", time_control_page)
 VARIANT = Item("Variant", variant_page)
-PLAYERS = Item("Players", players_page)
 MATCH = Item("Match", match_page)
 OPTIONS = Item("Options", options_page)
 PAIR = Item("Pair a phone", do.Show("pairing"))

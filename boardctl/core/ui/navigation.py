@@ -6,7 +6,8 @@ ready     starts the other clock                                        menu
 playing   the clock                                                     pause and menu
 asking                            that player won      menu             drawn
 result                            dismisses it                          menu
-menu                              a steps, b chooses                    back
+menu                              a steps, b chooses   a up, b back     back
+keyboard                          a ends, b types      deletes          deletes
 analysis                          a back, b forward                     leaves
 others                            leaves (not the doctor)               leaves
 """
@@ -27,9 +28,10 @@ from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.core.ui.analysis import Analysis
 from boardctl.core.ui.answers import ClockPresses, WinnerTap
 from boardctl.core.ui.buttons import Buttons, Gesture
+from boardctl.core.ui.keyboard import key_under
 from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.open_menu import OpenMenu
-from boardctl.model.events import End, Seconds
+from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.game import DRAW
 from boardctl.model.time_control import NO_CLOCK
 
@@ -37,7 +39,7 @@ REFLEX: Seconds = 2.0  # players hit the clock after an ending without thinking
 DOUBLE_TAP: Seconds = 0.5
 SAME_GRIP: Seconds = 1.0  # two presses further apart were not both meant for the menu
 AT_ONCE: Seconds = 0.05
-_BOARD_IGNORED = ("doctor", "analysis")
+_BOARD_IGNORED = ("doctor", "analysis", "keyboard")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,7 @@ class Navigation:
 
     def snapshot(self) -> Snapshot:
         view = self._describer.snapshot(self.screen)
-        if self.overlay == "menu" and self._open_menu:
+        if self.overlay in ("menu", "keyboard") and self._open_menu:
             return replace(view, menu=self._open_menu.view())
         if self.overlay == "analysis" and self._analysis:
             return replace(view, analysis=self._analysis.view())
@@ -105,7 +107,7 @@ class Navigation:
         if overlay in _BOARD_IGNORED:
             referee.begin_inspection()
         elif before in _BOARD_IGNORED:
-            referee.end_inspection(rewired=rewired)
+            referee.end_inspection(rewired=rewired, may_have_begun=before != "keyboard")
             self._pieces.start_afresh()
         if overlay == "menu":
             self.buttons.ignore(until=referee.now)
@@ -115,7 +117,7 @@ class Navigation:
 
     def command(self, command: do.UserCommand) -> list[Effect]:
         """It may leave an open menu without its subject, so closes it."""
-        was_in_menu = self.overlay == "menu"
+        was_in_menu = self.overlay in ("menu", "keyboard")
         if self.overlay in ("menu", *_BOARD_IGNORED):
             self.show(None)
         if self._open_menu:
@@ -133,6 +135,12 @@ class Navigation:
             )
             self._ignore_a_double_tap()
         return effects
+
+    def note_landing(self, squares: Squares) -> None:
+        if self.overlay == "keyboard" and self._open_menu and squares:
+            key = key_under(squares, self._referee.next.options.left_end)
+            if key:
+                self._open_menu.point_at(key)
 
     def follow_referee(self) -> None:
         """Reacts to what has become of the game since the last call."""
@@ -180,9 +188,12 @@ class Navigation:
             case "tap", "result":
                 self.showing_result = False
                 self._ignore_a_double_tap()
-            case "tap", "menu":
+            case "tap", "menu" | "keyboard":
                 return menu.tap(gesture.end) if menu else []
-            case "hold", "menu":
+            case "kept", "menu" | "keyboard" if not self._menu or self._menu.steps_back:
+                self.buttons.cancel_tap(gesture.end)
+                return menu.keep_down(gesture.end) if menu else []
+            case "hold", "menu" | "keyboard":
                 return menu.back() if menu else []
             case ("tap", "table" | "pairing" | "off") | ("hold", "table" | "pairing" | "off"):
                 self.show(None)

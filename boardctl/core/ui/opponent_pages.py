@@ -6,9 +6,9 @@ from boardctl.core import commands as do
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.ui.lichess_pages import lichess_page
 from boardctl.core.ui.menu_items import Item, Listing, fixed
+from boardctl.core.ui.player_pages import known_names
 from boardctl.model.computer import LEVEL_LABELS, Colour
 from boardctl.model.online import Lobby
-from boardctl.model.seats import UNNAMED
 
 _YOUR_COLOURS: dict[str, Colour] = {"White": "black", "Black": "white", "Each in turn": "alternate"}
 
@@ -23,8 +23,7 @@ def opponent_page(lobby: Lobby, view: Snapshot) -> Listing:
 
 
 def _who_plays(view: Snapshot) -> Listing:
-    matches = (view.next_match, *view.earlier_matches)
-    names = dict.fromkeys(name for match in matches for name in match.people if name not in UNNAMED)
+    names = known_names(view)
     if len(names) < 2:
         return _levels(next(iter(names), None), view)
     return Listing("Who plays?", [Item(name, partial(_levels, name)) for name in names])

@@ -1,5 +1,6 @@
 """The menu, and the screens that are opened from it."""
 
+from boardctl.core.ui import keyboard
 from boardctl.core.ui.analysis import BACK_BUTTON
 from boardctl.core.ui.open_menu import STEP_BUTTON
 from boardctl.devices.display.canvas import NORMAL, SMALL, WIDTH
@@ -27,7 +28,26 @@ def draw_menu(scene: Scene) -> None:
     for end, x in scene.halves:
         label = "Next" if end == STEP_BUTTON else "Choose"
         canvas.text(label, FOOT, SMALL, "right" if x else "left")
-    canvas.text("both: back", FOOT, SMALL)
+    canvas.text("hold: back", FOOT, SMALL)
+
+
+def draw_keyboard(scene: Scene) -> None:
+    """The middle four ranks, as they lie in front of the screen."""
+    canvas, menu = scene.canvas, scene.view.menu
+    assert menu
+    for row, keys in enumerate(keyboard.ROWS):
+        for column, key in enumerate(keys):
+            x, y, ink = 9 * column, 8 * row, 0 if key == menu.key else 255
+            canvas.fill(x, y, 9, 8, 255 - ink)
+            canvas.text(key.replace(" ", "_"), y, SMALL, x=x, width=9, ink=ink)
+    canvas.fill(38, 0, 1, 64)
+    x, width = 42, WIDTH - 42
+    canvas.text(menu.title, 0, NORMAL, "left", x=x, width=width)
+    canvas.paragraph("Put a piece on a letter, in the four middle ranks", x, 17, width, 3)
+    for end, half in scene.halves:
+        label = menu.labels[0] if end == STEP_BUTTON else f"Type {menu.key or ''}"
+        canvas.text(label.strip(), 46, SMALL, "right" if half else "left", x=x, width=width)
+    canvas.text("hold: delete", FOOT, SMALL, x=x, width=width)
 
 
 def draw_analysis(scene: Scene) -> None:

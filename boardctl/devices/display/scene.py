@@ -26,7 +26,7 @@ class Scene:
 
     @property
     def left(self) -> End:
-        return "b" if self.view.options.turned != self.view.options.mirrored else "a"
+        return self.view.options.left_end
 
     @property
     def halves(self) -> tuple[tuple[End, int], tuple[End, int]]:

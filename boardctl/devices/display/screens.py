@@ -10,6 +10,7 @@ from boardctl.devices.display.game_screens import draw_playing
 from boardctl.devices.display.menu_screens import (
     draw_analysis,
     draw_doctor,
+    draw_keyboard,
     draw_menu,
     draw_off,
     draw_pairing,
@@ -56,6 +57,7 @@ _SCREENS: dict[Screen, Callable[[Scene], None]] = {
     "result": draw_result,
     "table": draw_table,
     "menu": draw_menu,
+    "keyboard": draw_keyboard,
     "analysis": draw_analysis,
     "doctor": draw_doctor,
     "pairing": draw_pairing,
