@@ -38,4 +38,4 @@ def headline(computer: ComputerView) -> str:
     if computer.thinking:
         return "The computer is thinking"
     declined = "The computer declines the draw" if computer.declined_draw else None
-    return dotted(declined, computer.hint and f"Hint: {computer.hint}")
+    return dotted(declined, f"Hint: {computer.hint}" if computer.hint else None)
