@@ -97,29 +97,29 @@ def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
 @json_option
 def game(id: int, data: Path, as_json: bool) -> None:
     """Show one game, and what can be changed in its moves."""
-    from boardctl.formats.game_review import game_review
+    from boardctl.formats.game_detail import game_detail
     from boardctl.storage.traces import TraceFolder
 
     archive = _archive(data)
     trace = archive.trace_of(id)
     has_trace = trace is not None and TraceFolder(paths.traces(data)).path(trace).is_file()
-    review = game_review(*archive.game(id), has_trace=has_trace)
+    detail = game_detail(*archive.game(id), has_trace=has_trace)
     if as_json:
-        print_json(review)
+        print_json(detail)
         return
-    click.echo(f"Game {id}: {review.white} - {review.black}. {review.outcome}. {review.terms}")
-    marks = dict.fromkeys(review.illegal, " (illegal)")
-    click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(review.labels, 1)))
-    if review.incomplete:
+    click.echo(f"Game {id}: {detail.white} - {detail.black}. {detail.outcome}. {detail.terms}")
+    marks = dict.fromkeys(detail.illegal, " (illegal)")
+    click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(detail.labels, 1)))
+    if detail.incomplete:
         click.echo(f"Moves are missing; add the next with `boardctl repair MOVE --game {id}`.")
     offers = [
         (choice.label, f"boardctl amend {question.ply} {' '.join(choice.line)} --game {id}")
-        for question in review.questions
+        for question in detail.questions
         for choice in question.choices
     ]
-    for number, line in enumerate(review.other_lines, 1):
+    for number, line in enumerate(detail.other_lines, 1):
         offers.append((line.label, f"boardctl adopt-line {number} --game {id}"))
-    for number, line in enumerate(review.endings):
+    for number, line in enumerate(detail.endings):
         offers.append((f"Play stopped at {line.label}", f"boardctl ending {number} --game {id}"))
     if offers:
         print_table([("To choose", "Run"), *offers])
@@ -148,17 +148,17 @@ def score(
         return
     chosen = archive.match(match) if match else archive.current_match()
     search = _search(None, None, match=chosen.id)
-    review = reports.match_review(chosen, archive.head_to_head(chosen.players))
+    detail = reports.match_detail(chosen, archive.head_to_head(chosen.players))
     if as_csv:
         sys.stdout.buffer.writelines(reports.table_csv(archive.games(search)))
     elif as_json:
         rows = tuple(reports.game_row(*found) for found in archive.games(search))
-        print_json(MatchTable(**asdict(review), rows=rows))
+        print_json(MatchTable(**asdict(detail), rows=rows))
     else:
         _print_games(archive, search, everything)
-        click.echo(f"\nMatch {chosen.id}: {review.standing}")
-        if review.head_to_head.games > review.games:
-            click.echo(f"All their matches: {review.head_to_head.standing}")
+        click.echo(f"\nMatch {chosen.id}: {detail.standing}")
+        if detail.head_to_head.games > detail.games:
+            click.echo(f"All their matches: {detail.head_to_head.standing}")
 
 
 @click.command()

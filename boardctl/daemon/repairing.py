@@ -12,7 +12,7 @@ from boardctl.daemon.board import Board
 from boardctl.daemon.requests import ProposeRepair
 from boardctl.errors import BoardctlError, RefusedError
 from boardctl.formats.answers import Doubt, Repair, RepairOffer
-from boardctl.formats.game_review import other_line
+from boardctl.formats.game_detail import other_line
 from boardctl.formats.trace import read_trace
 from boardctl.formats.typed_moves import read_moves
 from boardctl.model.game import GameRecord, SideLine

@@ -40,7 +40,7 @@ class ListedMatch(MatchReport, frozen=True):
     date: str | None  # of its latest game
 
 
-class MatchReview(MatchReport, frozen=True):
+class MatchDetail(MatchReport, frozen=True):
     head_to_head: TallyReport
 
 
@@ -65,7 +65,7 @@ class GameRow(Struct, frozen=True):
     revision: int
 
 
-class MatchTable(MatchReview, frozen=True):
+class MatchTable(MatchDetail, frozen=True):
     rows: tuple[GameRow, ...]
 
 
@@ -112,7 +112,7 @@ class OtherLine(Struct, frozen=True):
     positions: tuple[str, ...]  # after each of its moves
 
 
-class GameReview(GameReport, frozen=True):
+class GameDetail(GameReport, frozen=True):
     position: int | None
     positions: tuple[str, ...]
     opening: str | None

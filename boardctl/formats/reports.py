@@ -13,8 +13,8 @@ from boardctl.formats.answers import (
     GameReport,
     GameRow,
     ListedGame,
+    MatchDetail,
     MatchReport,
-    MatchReview,
     TallyReport,
 )
 from boardctl.model import side_lines
@@ -60,9 +60,9 @@ def match_report(match: Match) -> MatchReport:
     )
 
 
-def match_review(match: Match, head_to_head: Tally) -> MatchReview:
+def match_detail(match: Match, head_to_head: Tally) -> MatchDetail:
     overall = tally_report(match.players, head_to_head)
-    return MatchReview(**asdict(match_report(match)), head_to_head=overall)
+    return MatchDetail(**asdict(match_report(match)), head_to_head=overall)
 
 
 def game_row(game: GameRecord, match: Match) -> GameRow:

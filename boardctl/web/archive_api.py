@@ -16,14 +16,14 @@ from boardctl.core.commands import Id
 from boardctl.errors import NotFoundError
 from boardctl.formats import reports
 from boardctl.formats.answers import (
+    GameDetail,
     GamePage,
-    GameReview,
     ListedGame,
     ListedMatch,
+    MatchDetail,
     MatchPage,
-    MatchReview,
 )
-from boardctl.formats.game_review import game_review
+from boardctl.formats.game_detail import game_detail
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.model.match import Match
 from boardctl.services.live_pgn import match_pgn
@@ -102,19 +102,19 @@ def routes(site: Site) -> list[Route]:
     async def match(request: Request) -> Response:
         id = query_of(request, _One).id
 
-        def review(archive: Archive) -> MatchReview:
+        def detail(archive: Archive) -> MatchDetail:
             match = archive.match(id)
-            return reports.match_review(match, archive.head_to_head(match.players))
+            return reports.match_detail(match, archive.head_to_head(match.players))
 
-        return answer(await reader.read(review))
+        return answer(await reader.read(detail))
 
     async def game(request: Request) -> Response:
         id = query_of(request, _One).id
 
-        def review(archive: Archive) -> GameReview:
-            return game_review(*archive.game(id), has_trace=trace_file(archive, id) is not None)
+        def detail(archive: Archive) -> GameDetail:
+            return game_detail(*archive.game(id), has_trace=trace_file(archive, id) is not None)
 
-        return answer(await reader.read(review))
+        return answer(await reader.read(detail))
 
     async def trace(request: Request) -> Response:
         id = query_of(request, _One).id

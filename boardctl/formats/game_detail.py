@@ -6,7 +6,7 @@ from itertools import pairwise
 import chess
 from msgspec.structs import asdict
 
-from boardctl.formats.answers import Choice, GameReview, OtherLine, Question
+from boardctl.formats.answers import Choice, GameDetail, OtherLine, Question
 from boardctl.formats.openings import opening_of
 from boardctl.formats.reports import game_report
 from boardctl.formats.words import position_number
@@ -17,7 +17,7 @@ from boardctl.model.match import Match
 from boardctl.model.moves import board_after
 
 
-def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameReview:
+def game_detail(game: GameRecord, match: Match, *, has_trace: bool) -> GameDetail:
     positions = [game.setup.board().epd(), *_positions(game, SideLine(1, game.plies))]
     doubts = [_question("doubt", amend.doubt_choices(game, n)) for n in amend.open_doubts(game)]
     settled = [
@@ -27,7 +27,7 @@ def game_review(game: GameRecord, match: Match, *, has_trace: bool) -> GameRevie
     ]
     promotions = [amend.promotion_choices(game, ply) for ply in amend.promotions(game)]
     changeable = [_question("promotion", choices) for choices in promotions if len(choices) > 1]
-    return GameReview(
+    return GameDetail(
         **asdict(game_report(game, match)),
         position=position_number(game.setup),
         positions=tuple(positions),
