@@ -31,6 +31,10 @@ def database(data: Path) -> Path:
     return data / "games.sqlite"
 
 
+def reviews(data: Path) -> Path:
+    return data / "reviews.sqlite"
+
+
 def copies(data: Path) -> Path:
     return data / "copies"
 

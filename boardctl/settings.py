@@ -98,6 +98,11 @@ class EngineSettings(Struct, frozen=True):
     idle_seconds: Annotated[int, Meta(ge=1, le=86400)] = 300
 
 
+class ReviewSettings(Struct, frozen=True):
+    background: bool = True
+    program: Annotated[str, Meta(min_length=1)] = "auto"  # or a name or a full path
+
+
 class Settings(Struct, frozen=True):
     wiring: Wiring = Wiring()
     display: Display = Display()
@@ -106,6 +111,7 @@ class Settings(Struct, frozen=True):
     web: Web = Web()
     broadcast: Broadcast = Broadcast()
     engine: EngineSettings = EngineSettings()
+    review: ReviewSettings = ReviewSettings()
 
     def pin_uses(self) -> list[tuple[str, int]]:
         """Each setting that takes a pin, with that pin."""

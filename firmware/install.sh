@@ -19,6 +19,8 @@ END
 # python3-lgpio is for backend = "lgpio"; PyPI has no build of it for Python 3.13.
 readonly PACKAGES=(python3-venv python3-lgpio i2c-tools polkitd fairy-stockfish)
 readonly ELF_64_BIT=2
+# In kB: about 2.5 times what Debian's stockfish takes, which is 130 MB in Bookworm and then 250.
+readonly STOCKFISH_MEMORY_BOOKWORM=330000 STOCKFISH_MEMORY_LATER=640000
 readonly PREFIX=/opt/boardctl
 readonly COMMAND=/usr/local/bin/boardctl
 readonly DATA=/var/lib/boardctl
@@ -97,11 +99,24 @@ check_64_bit() {
  write Raspberry Pi OS Lite (64-bit) to the card, which every supported Pi can run"
 }
 
+# A card that is not running says nothing of its Pi. boardctl checks again before each use.
+stockfish_fits() {
+    local needed=$STOCKFISH_MEMORY_LATER memory
+    [[ -f $root/proc/meminfo ]] || return 0
+    if grep -qsx VERSION_CODENAME=bookworm "$root/etc/os-release"; then
+        needed=$STOCKFISH_MEMORY_BOOKWORM
+    fi
+    read -r _ memory _ < <(grep ^MemTotal: "$root/proc/meminfo")
+    ((memory >= needed))
+}
+
 install_packages() {
     step "Installing packages"
+    local packages=("${PACKAGES[@]}")
+    if stockfish_fits; then packages+=(stockfish); fi
     run_on_target apt-get update
     run_on_target env DEBIAN_FRONTEND=noninteractive \
-        apt-get install --yes --no-install-recommends "${PACKAGES[@]}"
+        apt-get install --yes --no-install-recommends "${packages[@]}"
 }
 
 # A virtual environment cannot be moved, so two take turns and `current` points at one.

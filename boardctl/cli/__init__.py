@@ -29,7 +29,7 @@ SECTIONS = {
         "corrections": "result undo swap-names discard amend adopt-line ending analyse",
         "repair": "repair",
     },
-    "Read the records": {"records": "games game score export"},
+    "Read the records": {"records": "games game score export", "review": "review"},
     "Move to another Pi": {"backup": "backup restore"},
     "Check the hardware": {"doctor": "doctor calibrate"},
     "Work with traces": {"traces": "replay simulate"},

@@ -3,7 +3,7 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 from msgspec.structs import asdict
@@ -20,6 +20,10 @@ from boardctl.cli.common import (
 from boardctl.formats.answers import MatchTable
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from boardctl.model.game import GameRecord
+    from boardctl.model.match import Match
     from boardctl.storage.archive import Archive, Search
 
 PAGE = 50
@@ -33,13 +37,13 @@ until_option = click.option("--until", type=_DATE, metavar="YYYY-MM-DD", help="U
 all_option = click.option("--all", "everything", is_flag=True, help=f"Not just the latest {PAGE}.")
 
 
-def _archive(data: Path) -> "Archive":
+def archive_in(data: Path) -> "Archive":
     from boardctl.storage.archive import Archive
 
     return click.get_current_context().with_resource(Archive(paths.database(data)))
 
 
-def _search(since: datetime | None, until: datetime | None, **others: Any) -> "Search":
+def search_for(since: datetime | None, until: datetime | None, **others: Any) -> "Search":
     from boardctl.storage.archive import Search
 
     first, last = (day.date().isoformat() if day else None for day in (since, until))
@@ -83,7 +87,7 @@ def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
     """List the games."""
     from boardctl.formats.reports import game_row
 
-    archive, search = _archive(data), _search(**filters)
+    archive, search = archive_in(data), search_for(**filters)
     if as_json:
         for found in archive.games(search):
             print_json(game_row(*found))
@@ -100,7 +104,7 @@ def game(id: int, data: Path, as_json: bool) -> None:
     from boardctl.formats.game_detail import game_detail
     from boardctl.storage.traces import TraceFolder
 
-    archive = _archive(data)
+    archive = archive_in(data)
     trace = archive.trace_of(id)
     has_trace = trace is not None and TraceFolder(paths.traces(data)).path(trace).is_file()
     detail = game_detail(*archive.game(id), has_trace=has_trace)
@@ -140,14 +144,14 @@ def score(
 
     if as_csv and (as_json or list_matches):
         raise click.UsageError("--csv goes with neither --json nor --matches")
-    archive = _archive(data)
+    archive = archive_in(data)
     if list_matches:
         for each in reversed(archive.matches(sys.maxsize if everything or as_json else PAGE)):
             report = reports.match_report(each)
             print_json(report) if as_json else click.echo(f"Match {each.id}: {report.standing}")
         return
     chosen = archive.match(match) if match else archive.current_match()
-    search = _search(None, None, match=chosen.id)
+    search = search_for(None, None, match=chosen.id)
     detail = reports.match_detail(chosen, archive.head_to_head(chosen.players))
     if as_csv:
         sys.stdout.buffer.writelines(reports.table_csv(archive.games(search)))
@@ -170,24 +174,46 @@ def score(
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A new file to write."
 )
+@click.option("--review", is_flag=True, help="Add openings, evaluations, marks and better moves.")
 @data_option
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for every game.")
 def export(
-    ids: tuple[int, ...], output: Path | None, data: Path, as_json: bool, **filters: Any
+    ids: tuple[int, ...],
+    output: Path | None,
+    review: bool,
+    data: Path,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Write games as PGN: all of them, or those chosen."""
     from boardctl.formats.pgn_writer import game_pgn
     from boardctl.formats.reports import game_report
 
-    archive, search = _archive(data), _search(**filters)
+    if review and as_json:
+        raise click.UsageError("--review is for PGN; `boardctl review --json` gives JSON")
+    archive, search = archive_in(data), search_for(**filters)
     if search.match:
         archive.match(search.match)
     chosen = [archive.game(id) for id in ids]
     length = len(chosen) or archive.count(search)
     context = click.get_current_context()
     file = context.with_resource(output.open("xb")) if output else sys.stdout.buffer
-    for found in with_progress(
-        chosen or archive.games(search), length, "Exporting", printing=not output
-    ):
-        file.write((json_line(game_report(*found)) if as_json else game_pgn(*found)).encode())
+    games = with_progress(chosen or archive.games(search), length, "Exporting", printing=not output)
+    if review:
+        _export_reviewed(games, data, file)
+    else:
+        for found in games:
+            file.write((json_line(game_report(*found)) if as_json else game_pgn(*found)).encode())
     file.flush()
+
+
+def _export_reviewed(
+    games: "Iterable[tuple[GameRecord, Match]]", data: Path, file: IO[bytes]
+) -> None:
+    from boardctl.review.export import AnnotatedExport
+
+    export = AnnotatedExport(data)
+    file.writelines(text.encode() for text in export.pgn(games))
+    if export.unreviewed:
+        advice = "`boardctl review --all` reviews them now"
+        click.echo(f"Games with no review yet: {export.unreviewed}. {advice}.", err=True)

@@ -252,14 +252,22 @@ class Inspect(_Command, frozen=True, tag="inspect"):
     rewired: bool = False
 
 
-Overlay: TypeAlias = Literal["menu", "table", "doctor", "analysis", "pairing", "off"]
+class OfferMoments(_Command, frozen=True, tag="offer-moments"):
+    """The review of this revision of a game has found so many deciding moments."""
+
+    game: Id
+    revision: int
+    count: Annotated[int, Meta(ge=0)]
+
+
+Overlay: TypeAlias = Literal["menu", "table", "moments", "doctor", "analysis", "pairing", "off"]
 """A screen that lies over the game's until it is left."""
 
 
 class Show(_Command, frozen=True, tag="show"):
     """What a choice in the menu did to the screen."""
 
-    screen: Literal["menu", "table", "pairing", "off"] | None = None
+    screen: Literal["menu", "table", "moments", "pairing", "off"] | None = None
 
 
 UserCommand: TypeAlias = (
@@ -305,5 +313,6 @@ Command: TypeAlias = (
     | Recall
     | Recount
     | Inspect
+    | OfferMoments
     | Show
 )

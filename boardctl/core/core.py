@@ -201,6 +201,8 @@ class Core:
                     self._opponent.take_answer(command)
                 except BoardctlError as error:
                     return [fx.Refused(error)]
+            case do.OfferMoments():
+                navigation.moments.offer = command
             case do.Show(screen):
                 navigation.show(screen)
             case _:

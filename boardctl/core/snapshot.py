@@ -107,6 +107,8 @@ class Snapshot:
     place: PieceToPlace | None = None  # while an unfinished game is being rebuilt
     unfinished: tuple[tuple[GameRecord, Match], ...] = ()  # that can be played on, latest first
     undoable: GameRecord | None = None  # the game that an undo is about
+    moments: int = 0  # of the last game's review, that the menu offers
+    moment: int = 0  # the one on show
     tap_may_start: bool = False  # the tap that named the winner may have been for the clock
 
     def name_at(self, end: End) -> str:

@@ -32,6 +32,7 @@ class Board:
         self.handlers = Handlers()
         self.services = Supervisor(self._status_changed)
         self.on_status: list[Callable[[], None]] = []  # called when the status has changed
+        self.look_for_reviews: Callable[[], None] = lambda: None
         self._revision = 0
         self._shown: object = None
         runner.listen(self._follow_runner)

@@ -93,8 +93,11 @@ class CoreRunner:
         """Like `carry_out`, but also for games that are only stored, and waits for the save."""
         self._catch_up()
         said = self.carry_out(*self._recall_for(command), command)
-        await asyncio.wrap_future(self._saver.save())
+        await self.save()
         return said
+
+    async def save(self) -> None:
+        await asyncio.wrap_future(self._saver.save())
 
     def preview(self, command: do.UserCommand) -> str | None:
         """What else the command would change, for asking first. Raises if it is sure to fail."""

@@ -17,8 +17,10 @@ from boardctl.daemon.board import BROADCAST, Board
 from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
+from boardctl.daemon.moments import Moments
 from boardctl.daemon.notify import notify
 from boardctl.daemon.power import Power
+from boardctl.daemon.reviewing import Reviewing
 from boardctl.daemon.scanning import Scanning
 from boardctl.devices.diagnostics.calibration import calibrated
 from boardctl.devices.display.oled import Oled
@@ -72,6 +74,7 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
         dating = Dating(runner, state.bookmarks.next_game, trust_clock=trust_clock)
         board.services.start("date", dating.run)
         _start_computer(board)
+        _start_review(board, has_games=state.bookmarks.next_game > 1)
         broadcaster = _start_broadcast(board) if settings.broadcast.round else None
         diagnostics = Diagnostics(settings, runner, scanning, oled)
         stack.callback(diagnostics.close)
@@ -95,6 +98,14 @@ def _start_computer(board: Board) -> None:
     runner.listen(follow)
     follow()
     board.services.start("engine", computer.run)
+
+
+def _start_review(board: Board, has_games: bool) -> None:
+    moments = Moments(board.runner)
+    reviewing = Reviewing(board.settings, board.runner, moments.look_again, has_work=has_games)
+    board.look_for_reviews = reviewing.look_again
+    board.services.start("review", reviewing.run)
+    board.services.start("moments", moments.run)
 
 
 def _start_broadcast(board: Board) -> Broadcaster:

@@ -27,11 +27,12 @@ def game_detail(game: GameRecord, match: Match, *, has_trace: bool) -> GameDetai
     ]
     promotions = [amend.promotion_choices(game, ply) for ply in amend.promotions(game)]
     changeable = [_question("promotion", choices) for choices in promotions if len(choices) > 1]
+    opening = opening_of(positions) if game.setup.variant == "standard" else None
     return GameDetail(
         **asdict(game_report(game, match)),
         position=position_number(game.setup),
         positions=tuple(positions),
-        opening=opening_of(positions) if game.setup.variant == "standard" else None,
+        opening=opening.name if opening else None,
         seconds=_seconds(game),
         questions=(*doubts, *settled, *changeable),
         other_lines=tuple(other_line(game, line) for line in game.side_lines),

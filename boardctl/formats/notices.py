@@ -17,6 +17,14 @@ class Pairing:
 
 
 @dataclass(frozen=True, slots=True)
+class Moment:
+    move: str  # such as "14...Qd7??"
+    before: int  # the mover's winning chances
+    after: int
+    explanation: str
+
+
+@dataclass(frozen=True, slots=True)
 class Notices:
     disk: str | None = None  # a few words, while something is wrong with it
     engine: str | None = None  # what keeps the computer from answering
@@ -25,4 +33,5 @@ class Notices:
     pairing: Pairing | None = None
     advice: str = ""  # for the doctor's screen
     prompt: int = 0  # squares, as wired, that the doctor's screen points at
+    moments: tuple[Moment, ...] = ()  # that decided the last game
     power_off_failed: bool = False

@@ -1,27 +1,92 @@
 """Opening names, from the Open Chess Naming catalogue (Club d'Escacs Figueres, CC BY 4.0)."""
 
+from collections.abc import Container, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
 from importlib.util import find_spec
+from operator import itemgetter
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import chess
+
+from boardctl.model.game import GameRecord
+from boardctl.model.setup import Setup
+
+DEEPEST = 30  # plies
 
 
-def opening_of(positions: list[str]) -> str | None:
-    """The name of the last of these EPDs that has one, so that transpositions are found."""
+class Opening(NamedTuple):
+    name: str
+    eco: str  # empty for a few
+
+    @property
+    def family(self) -> str:
+        return self.name.partition(",")[0]
+
+
+def opening_of(positions: Sequence[str]) -> Opening | None:
+    """For one game, from its EPDs. It keeps nothing in memory."""
+    early = positions[: DEEPEST + 1]
+    return _last_named(early, _catalogue(among=set(early)))
+
+
+class OpeningBook:
+    """For many games."""
+
+    def __init__(self) -> None:
+        self._after = lru_cache(maxsize=256)(self._play)
+
+    def of(self, game: GameRecord) -> Opening | None:
+        if game.setup != Setup():
+            return None
+        return self._after(tuple(ply.uci for ply in game.legal_plies[:DEEPEST]))
+
+    @cached_property
+    def _named(self) -> dict[str, Opening]:
+        return _catalogue()
+
+    @cached_property
+    def _occupancies(self) -> set[int]:
+        """Far quicker to compare than a position is to write out."""
+        squares = str.maketrans(
+            {"/": None}
+            | dict.fromkeys("KQRBNPkqrbnp", "1")
+            | {str(empty): "0" * empty for empty in range(1, 9)}
+        )
+        boards = (int(epd.split()[0].translate(squares), 2) for epd in self._named)
+        return set(map(chess.flip_horizontal, boards))
+
+    def _play(self, moves: tuple[str, ...]) -> Opening | None:
+        board, positions = chess.Board(), []
+        for uci in moves:
+            board.push(chess.Move.from_uci(uci))
+            if board.occupied in self._occupancies:
+                positions.append(board.epd())
+        return _last_named(positions, self._named)
+
+
+def _last_named(positions: Sequence[str], named: Mapping[str, Opening]) -> Opening | None:
+    """By position, so that transpositions are found."""
+    found = [named[epd] for epd in positions if epd in named]
+    codes = [opening.eco for opening in found if opening.eco]
+    return Opening(found[-1].name, codes[-1] if codes else "") if found else None
+
+
+def _catalogue(among: Container[str] | None = None) -> dict[str, Opening]:
+    """Read afresh each time: the package's own loader would keep all of it in memory."""
     package = find_spec("ocn")
     if package is None or package.origin is None:
-        return None
-    plies = {epd: ply for ply, epd in enumerate(positions)}
-    found = []
-    # Read afresh each time: the package's own loader would keep the catalogue in memory.
-    with (
-        Path(package.origin)
-        .with_name("data")
-        .joinpath("ocn-1.positions.tsv")
-        .open(encoding="utf-8") as table
-    ):
-        columns = next(table).split()
-        epd, name, alias = map(columns.index, ("epd", "canonical_name", "transposes_to"))
+        return {}
+    folder = Path(package.origin).with_name("data")
+    rows = _rows(folder / "ocn-1.positions.tsv", "epd", "canonical_name", "transposes_to", "ocn1")
+    found = [row for row in rows if among is None or row[0] in among]
+    found.sort(key=lambda row: (bool(row[2]), len(row[1]), row[1]), reverse=True)
+    codes = dict(_rows(folder / "ocn-1.lichess-xref.tsv", "ocn1", "lichess_eco"))
+    return {epd: Opening(name, codes.get(id, "")) for epd, name, _, id in found}
+
+
+def _rows(path: Path, *columns: str) -> Iterator[Any]:
+    with path.open(encoding="utf-8") as table:
+        chosen = itemgetter(*map(next(table).split().index, columns))
         for line in table:
-            row = line.split("\t")
-            if row[epd] in plies:
-                found.append((-plies[row[epd]], bool(row[alias]), len(row[name]), row[name]))
-    return min(found)[-1] if found else None
+            yield chosen(line.split("\t"))

@@ -1,4 +1,4 @@
-"""Reads games from PGN, for the simulated hands to play."""
+"""Reads games from PGN, to review or for the simulated hands to play."""
 
 import io
 from collections.abc import Iterator
@@ -9,11 +9,13 @@ import chess
 import chess.pgn
 
 from boardctl.errors import BoardctlError, InvalidInputError
-from boardctl.model.game import Result
+from boardctl.model.game import GameRecord, Ply, Result
+from boardctl.model.seats import MAX_NAME
 from boardctl.model.setup import ORTHODOX_START, VARIANT_NAMES, Setup, variant_named
 
 MAX_GAME_CHARACTERS = 1 << 20
 MAX_PLIES = 10_000
+_TAGS = {tag.lower(): tag for tag in ("Variant", "FEN", "Result", "White", "Black")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,16 @@ class PgnGame:
     setup: Setup
     moves: tuple[chess.Move, ...]
     result: Result
+    names: tuple[str, str] = ("White", "Black")
+
+    def record(self) -> GameRecord:
+        """Of no match, and with the id 0."""
+        board = self.setup.board()
+        plies = tuple(Ply(move.uci(), board.san_and_push(move), 0.0) for move in self.moves)
+        return GameRecord(0, 0, 0, 0, "a", self.setup, plies=plies, over=True, result=self.result)
+
+
+_NO_GAME = PgnGame(Setup(), (), "*")  # text with neither tags nor moves
 
 
 class _CountedLines(io.TextIOBase):
@@ -45,6 +57,7 @@ class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
         self._lines, self._name = lines, name
         self._tags = chess.pgn.Headers({})
         self._setup = Setup()
+        self._has_tags = False
         self._moves: list[chess.Move] = []
         self._error: BoardctlError | None = None
 
@@ -52,8 +65,8 @@ class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
         return self._tags
 
     def visit_header(self, tagname: str, tagvalue: str) -> None:
-        known = {"variant": "Variant", "fen": "FEN", "result": "Result"}
-        if tag := known.get(tagname.lower()):
+        self._has_tags = True
+        if tag := _TAGS.get(tagname.lower()):
             self._tags[tag] = tagvalue.strip()
 
     def end_headers(self) -> chess.pgn.SkipType | None:
@@ -91,10 +104,20 @@ class _MainLine(chess.pgn.BaseVisitor[PgnGame | BoardctlError | None]):
     def result(self) -> PgnGame | BoardctlError | None:
         result = self._tags.get("Result", "*").replace("½", "1/2")
         known = cast(Result, result) if result in get_args(Result) else "*"
-        return self._error or PgnGame(self._setup, tuple(self._moves), known)
+        if self._error or not (self._moves or self._has_tags):
+            return self._error or _NO_GAME
+        names = self._name_of("White"), self._name_of("Black")
+        return PgnGame(self._setup, tuple(self._moves), known, names)
+
+    def _name_of(self, side: str) -> str:
+        """Without what would act on a terminal."""
+        name = "".join(filter(str.isprintable, self._tags.get(side, "")))[:MAX_NAME]
+        return name if name.strip("?") else side
 
 
-def read_games(text: TextIO, name: str) -> Iterator[PgnGame | BoardctlError]:
+def read_games(
+    text: TextIO, name: str, *, also_without_moves: bool = False
+) -> Iterator[PgnGame | BoardctlError]:
     """Each game that has a move, or what is wrong with it, so that one does not stop the rest."""
     lines, found = _CountedLines(text), False
     try:
@@ -102,7 +125,8 @@ def read_games(text: TextIO, name: str) -> Iterator[PgnGame | BoardctlError]:
             cast(TextIO, lines), Visitor=lambda: _MainLine(lines, name)
         ):
             lines.budget = MAX_GAME_CHARACTERS
-            if isinstance(game, BoardctlError) or game.moves:
+            is_wanted = also_without_moves and game is not _NO_GAME
+            if isinstance(game, BoardctlError) or game.moves or is_wanted:
                 found = True
                 yield game
     except BoardctlError as error:

@@ -1,21 +1,28 @@
 """Writes games as PGN, straight from the stored SAN, so that an export replays no moves."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
 from boardctl.model import amend, side_lines
-from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord, SideLine
 from boardctl.model.match import Match
 from boardctl.model.setup import VARIANT_NAMES
 from boardctl.model.time_control import Allowance, allowance_of
+
+if TYPE_CHECKING:
+    from boardctl.formats.annotations import Annotations
 
 LINE_WIDTH = 79
 _INCOMPLETE = "{ Incomplete: the board lost track here, and play went on. }"
 _DELAYS = {"d": "simple", "b": "Bronstein"}
 
 
-def game_pgn(game: GameRecord, match: Match) -> str:
+def game_pgn(game: GameRecord, match: Match, added: "Annotations | None" = None) -> str:
     """One game, ending in a blank line, so that games can be joined as they are."""
-    tags = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in _tags(game, match).items())
-    return f"{tags}\n{_wrapped([*_movetext(game), game.result])}\n\n"
+    tags = _tags(game, match) | (added.tags() if added else {})
+    head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+    return f"{head}\n{_wrapped([*_movetext(game, added), game.result])}\n\n"
 
 
 def _escaped(value: str) -> str:
@@ -66,7 +73,7 @@ def _time_tags(allowance: Allowance | None) -> dict[str, str]:
     return tags
 
 
-def _movetext(game: GameRecord) -> list[str]:
+def _movetext(game: GameRecord, added: "Annotations | None") -> list[str]:
     """The words, between which a line may break."""
     legal = game.legal_plies
     notes = {doubt.ply: _doubt_note(game, doubt.ply) for doubt in game.doubts}
@@ -81,22 +88,26 @@ def _movetext(game: GameRecord) -> list[str]:
     words: list[str] = []
     before, needs_number = game.setup.plies_before, True
     for number, ply in enumerate(legal, 1):
-        is_whites = (before + number) % 2
-        words.append(
-            f"{game.move_number(number)} {ply.san}" if is_whites or needs_number else ply.san
-        )
+        is_numbered = needs_number or (before + number) % 2
+        words.append(_move_number(before + number) + ply.san if is_numbered else ply.san)
         comment = notes[number].split() if number in notes else []
+        if added:
+            words += added.mark(number)
+            comment += added.comment(number)
         if ply.clock is not None:
-            comment.append(f"[%clk {_clk(ply.clock)}]")
+            comment.append(_clk(int(ply.clock * 10 + 1e-6)))
         if comment:
             comment[0] = "{ " + comment[0]
             comment[-1] += " }"
             words += comment
         needs_number = bool(comment)
+        if added and (fault := added.fault(number)):
+            words += _variation(fault.better_line, before + number)
         if number in variations:
-            words += (
-                word for line in variations[number] for word in _variation(game, line, number)
-            )
+            for line in variations[number]:
+                # PGN has none that adds to the last move, so such a line begins by repeating it.
+                plies = (*game.plies[number - 1 : line.ply - 1], *line.plies)
+                words += _variation([each.san for each in plies], before + number)
             needs_number = True
     if rest := range(len(legal) + 1, len(game.plies) + 1):
         played = (game.move_label(n) + " (illegal)" * game.plies[n - 1].illegal for n in rest)
@@ -106,12 +117,17 @@ def _movetext(game: GameRecord) -> list[str]:
     return words
 
 
-def _variation(game: GameRecord, line: SideLine, first: int) -> list[str]:
-    """PGN has none that adds to the last move, so such a line begins by repeating it."""
-    words = []
-    for number, ply in enumerate((*game.plies[first - 1 : line.ply - 1], *line.plies), first):
-        has_number = number == first or (game.setup.plies_before + number) % 2
-        words.append(f"{game.move_number(number)} {ply.san}" if has_number else ply.san)
+@lru_cache(maxsize=1024)
+def _move_number(ply: int) -> str:
+    """For a ply counted from White's first move."""
+    return f"{(ply + 1) // 2}{'.' if ply % 2 else '...'} "
+
+
+def _variation(moves: Sequence[str], first: int) -> list[str]:
+    words = [
+        _move_number(ply) + san if ply == first or ply % 2 else san
+        for ply, san in enumerate(moves, first)
+    ]
     words[0] = f"({words[0]}"
     words[-1] += ")"
     return words
@@ -124,10 +140,11 @@ def _doubt_note(game: GameRecord, ply: int) -> str:
     return f"Doubtful: the switches also fit {' or '.join(others) or 'another move'}."
 
 
-def _clk(left: Seconds) -> str:
-    seconds, tenths = divmod(int(left * 10 + 1e-6), 10)
+@lru_cache(maxsize=4096)
+def _clk(tenths_left: int) -> str:
+    seconds, tenths = divmod(tenths_left, 10)
     text = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-    return f"{text}.{tenths}" if tenths else text
+    return f"[%clk {text}.{tenths}]" if tenths else f"[%clk {text}]"
 
 
 def _wrapped(words: list[str]) -> str:

@@ -39,6 +39,7 @@ _ACTIVITIES = {
     "result": "Showing the result",
     "doctor": "Checking the board",
     "analysis": "Stepping through a game",
+    "moments": "Showing what decided the game",
     "off": "Powering off",
 }
 

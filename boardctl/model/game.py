@@ -139,6 +139,9 @@ class GameRecord(Struct, frozen=True):
         number, is_blacks = divmod(self.setup.plies_before + ply + 1, 2)
         return f"{number}{'...' if is_blacks else '.'}"
 
+    def is_blacks(self, ply: int) -> bool:
+        return (self.setup.plies_before + ply) % 2 == 0
+
     def move_label(self, ply: int) -> str:
         return self.move_number(ply) + self.plies[ply - 1].san
 

@@ -105,19 +105,22 @@ class Archive:
         """Newest first."""
         return self._page(*self._where(search), "DESC", limit)
 
-    def games(self, search: Search) -> Iterator[tuple[GameRecord, Match]]:
-        """Oldest first, a page at a time, so that a slow reader keeps no transaction open.
+    def games(
+        self, search: Search, *, newest_first: bool = False
+    ) -> Iterator[tuple[GameRecord, Match]]:
+        """Oldest first by default. By pages, so that a slow reader keeps no transaction open.
 
         Games that cannot be read are passed over, and named in an error after the last.
         """
         where, values = self._where(search)
-        where, after = f"{where} AND id > ?", 0
+        beyond, order, nearest = ("<", "DESC", "max") if newest_first else (">", "ASC", "min")
+        where, after = f"{where} AND id {beyond} ?", _NO_LIMIT if newest_first else 0
         unreadable: list[int] = []
         while True:
             try:
-                page = self._page(where, [*values, after], "ASC", _PAGE)
+                page = self._page(where, [*values, after], order, _PAGE)
             except StorageError:
-                query = f"SELECT min(id) FROM games WHERE {where}"
+                query = f"SELECT {nearest}(id) FROM games WHERE {where}"
                 ((after,),) = self._rows(query, *values, after)
                 if after is None:
                     raise
@@ -131,6 +134,7 @@ class Archive:
             yield from page
             after = page[-1][0].id
         if unreadable:
+            unreadable.sort()
             with self._explained():
                 raise DamagedError(f"{numbered('game', 'games', unreadable)} had to be left out")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated
 
@@ -26,6 +27,7 @@ from boardctl.formats.answers import (
 from boardctl.formats.game_detail import game_detail
 from boardctl.formats.pgn_writer import game_pgn
 from boardctl.model.match import Match
+from boardctl.review.export import AnnotatedExport
 from boardctl.services.live_pgn import match_pgn
 from boardctl.storage.archive import Archive, Search
 from boardctl.storage.traces import TraceFolder
@@ -37,7 +39,7 @@ from boardctl.web.site import Site
 _PGN = "application/x-chess-pgn; charset=utf-8"
 
 
-class _One(Struct, forbid_unknown_fields=True):
+class OneId(Struct, forbid_unknown_fields=True):
     id: Id
 
 
@@ -64,6 +66,10 @@ class _Games(Struct, forbid_unknown_fields=True):
         return (
             f"game-{self.game}" if self.game else f"match-{self.match}" if self.match else "games"
         )
+
+
+class _PgnQuery(_Games):
+    review: bool = False
 
 
 class _GameQuery(_Games):
@@ -100,7 +106,7 @@ def routes(site: Site) -> list[Route]:
         return answer(await reader.read(page))
 
     async def match(request: Request) -> Response:
-        id = query_of(request, _One).id
+        id = query_of(request, OneId).id
 
         def detail(archive: Archive) -> MatchDetail:
             match = archive.match(id)
@@ -109,7 +115,7 @@ def routes(site: Site) -> list[Route]:
         return answer(await reader.read(detail))
 
     async def game(request: Request) -> Response:
-        id = query_of(request, _One).id
+        id = query_of(request, OneId).id
 
         def detail(archive: Archive) -> GameDetail:
             return game_detail(*archive.game(id), has_trace=trace_file(archive, id) is not None)
@@ -117,16 +123,15 @@ def routes(site: Site) -> list[Route]:
         return answer(await reader.read(detail))
 
     async def trace(request: Request) -> Response:
-        id = query_of(request, _One).id
+        id = query_of(request, OneId).id
         path = await reader.read(lambda archive: trace_file(archive, id))
         if path is None:
             raise NotFoundError(f"no trace of game {id} is kept")
         chunks = reader.stream(lambda _: _blocks(path))
         return Streamed(chunks, "text/plain", attachment(f"game-{id}.trace"))
 
-    async def chosen(request: Request) -> _Games:
+    async def check_chosen(query: _Games) -> None:
         """Once a download has begun, it is too late to say what is wrong with it."""
-        query = query_of(request, _Games)
 
         def check(archive: Archive) -> None:
             if query.game:
@@ -135,15 +140,23 @@ def routes(site: Site) -> list[Route]:
                 archive.match(query.match)
 
         await reader.read(check)
-        return query
 
     async def pgn(request: Request) -> Response:
-        query = await chosen(request)
-        chunks = reader.stream(lambda a: (game_pgn(*g).encode() for g in a.games(query.search())))
+        await check_chosen(query := query_of(request, _PgnQuery))
+
+        def texts(archive: Archive) -> Iterator[str]:
+            games = archive.games(query.search())
+            return (
+                AnnotatedExport(runner.data).pgn(games)
+                if query.review
+                else starmap(game_pgn, games)
+            )
+
+        chunks = reader.stream(lambda archive: map(str.encode, texts(archive)))
         return Streamed(chunks, _PGN, attachment(f"{query.filename}.pgn"))
 
     async def csv(request: Request) -> Response:
-        query = await chosen(request)
+        await check_chosen(query := query_of(request, _Games))
         chunks = reader.stream(lambda a: reports.table_csv(a.games(query.search())))
         return Streamed(chunks, "text/csv", attachment(f"{query.filename}.csv"))
 

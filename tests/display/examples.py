@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from boardctl.core import commands as do
 from boardctl.devices.display.screens import render
-from boardctl.formats.notices import Notices, Pairing
+from boardctl.formats.notices import Moment, Notices, Pairing
 from boardctl.model.match import Tally
 from boardctl.simulator.defects import Defects
 from tests.core.alone import Alone
@@ -138,6 +138,19 @@ def scenes():
     table = Table(defects=Defects(chattering=1 << 27), variant="kingofthehill")
     table.wait(20)
     yield "bad-switch", shot()
+
+    table = Table("5+3")
+    table.play(FOOLS_MATE, press=True)
+    table.wait(5)
+    table.command(do.OfferMoments(1, table.view.game.revision, 2))
+    yield "review-offered", shot()
+    table.menu("What decided it")
+    table.tap("b")
+    moments = (
+        Moment("1.f3?", 52, 40, "f3 is met by e5. e4 was better."),
+        Moment("2.g4??", 40, 2, "g4 allows mate in 1: Qh4#. Nc3 was better."),
+    )
+    yield "review-moment", shot(moments=moments)
 
 
 def main():

@@ -87,6 +87,24 @@ def test_takes_lgpio_from_apt(pi):
     assert any("venv --system-site-packages" in line for line in pi.commands())
 
 
+@pytest.mark.parametrize(
+    ("release", "megabytes", "fits"),
+    [
+        ("bookworm", 416, True),
+        ("bookworm", 230, False),
+        ("trixie", 416, False),
+        ("trixie", 906, True),
+    ],
+)
+def test_adds_stockfish_where_it_fits(pi, release, megabytes, fits):
+    pi.write("/etc/os-release", f"ID=debian\nVERSION_CODENAME={release}\n")
+    pi.write("/proc/meminfo", f"MemTotal:   {megabytes * 1024} kB\nMemFree:   1000 kB\n")
+    pi.install()
+    (packages,) = (line.split() for line in pi.commands() if "apt-get install" in line)
+    assert "fairy-stockfish" in packages
+    assert ("stockfish" in packages) == fits
+
+
 def test_shares_games_and_settings_with_the_group_alone(pi):
     pi.install()
     assert (pi.mode(paths.SERVICE_DATA), pi.mode(paths.SERVICE_SETTINGS)) == (0o2770, 0o640)

@@ -54,6 +54,8 @@ def _between(view: Snapshot) -> Iterator[Item]:
     yield Item("Back", None)
     if view.question:
         yield Item("Not finished", _not_finished(view.question))
+    if view.moments:
+        yield Item("What decided it", do.Show("moments"))
     yield pages.TABLE
     yield from _odds(view)
     if view.game and "ending" in view.actions and view.game.ending_in_doubt:

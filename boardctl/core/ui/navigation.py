@@ -8,6 +8,7 @@ asking                            that player won      menu             drawn
 result                            dismisses it                          menu
 menu                              a steps, b chooses                    back
 analysis                          a back, b forward                     leaves
+moments                           a back, b forward                     leaves
 others                            leaves (not the doctor)               leaves
 """
 
@@ -25,6 +26,7 @@ from boardctl.core.ui.analysis import Analysis
 from boardctl.core.ui.answers import ClockPresses, WinnerTap
 from boardctl.core.ui.buttons import Buttons, Gesture
 from boardctl.core.ui.menu_items import Menu
+from boardctl.core.ui.moments import MomentsOnOffer
 from boardctl.core.ui.open_menu import OpenMenu
 from boardctl.model.events import End, Seconds
 from boardctl.model.game import DRAW
@@ -62,6 +64,7 @@ class Navigation:
         self.showing_result = showing_result
         self._open_menu: OpenMenu | None = None
         self._analysis: Analysis | None = None
+        self.moments = MomentsOnOffer()
         self._clock_presses = ClockPresses(referee)
         self._before_press: _BeforePress | None = None
         self._winner_tap: WinnerTap | None = None
@@ -89,7 +92,7 @@ class Navigation:
         return self._winner_tap is not None and self._winner_tap.may_be_start(self._referee.now)
 
     def snapshot(self) -> Snapshot:
-        view = self._describer.snapshot(self.screen)
+        view = self.moments.added_to(self._describer.snapshot(self.screen))
         if self.overlay == "menu" and self._open_menu:
             return replace(view, menu=self._open_menu.view())
         if self.overlay == "analysis" and self._analysis:
@@ -102,6 +105,7 @@ class Navigation:
             referee.begin_inspection()
         elif before in _BOARD_IGNORED:
             referee.end_inspection(rewired=rewired)
+        self.moments.place = 0
         if overlay == "menu":
             self.buttons.ignore(until=referee.now)
             self._winner_tap, self._questions_wait = None, False
@@ -111,7 +115,7 @@ class Navigation:
     def command(self, command: do.UserCommand) -> None:
         """It may leave an open menu without its subject, so closes it."""
         was_in_menu = self.overlay == "menu"
-        if self.overlay in ("menu", *_BOARD_IGNORED):
+        if self.overlay in ("menu", "moments", *_BOARD_IGNORED):
             self.show(None)
         if self._open_menu:
             self._open_menu.refresh()
@@ -139,7 +143,8 @@ class Navigation:
         if before == self._progress:
             return
         game = referee.in_play
-        if self.overlay == "menu" or (game and game.plies and self.overlay in ("table", "pairing")):
+        is_outdated = game and game.plies and self.overlay in ("table", "pairing")
+        if self.overlay in ("menu", "moments") or is_outdated:
             self.overlay = None
         if game and game.plies and not (before[1] and before[2]):
             self._on_first_move(game)
@@ -178,7 +183,9 @@ class Navigation:
                 self._ignore_a_double_tap()
             case "tap", "analysis" if self._analysis:
                 self._analysis.tap(gesture.end)
-            case "hold", "doctor" | "analysis":
+            case "tap", "moments":
+                self.moments.tap(gesture.end)
+            case "hold", "doctor" | "analysis" | "moments":
                 self.show(None)
             case "hold", _:
                 self._pause_as_before_the_presses()
@@ -196,7 +203,7 @@ class Navigation:
         self._open_menu = OpenMenu(self._menu, self._snapshot_under_menu) if self._menu else None
 
     def _snapshot_under_menu(self) -> Snapshot:
-        return self._describer.snapshot("menu")
+        return self.moments.added_to(self._describer.snapshot("menu"))
 
     def _ignore_a_double_tap(self) -> None:
         """The second half of one must not answer a question that has just come up."""

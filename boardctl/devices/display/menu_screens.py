@@ -43,6 +43,22 @@ def draw_analysis(scene: Scene) -> None:
     canvas.text("Both: leave", FOOT, SMALL, x=62, width=66)
 
 
+def draw_moment(scene: Scene) -> None:
+    canvas, view = scene.canvas, scene.view
+    if view.moment < view.moments == len(scene.notices.moments):
+        moment = scene.notices.moments[view.moment]
+        canvas.fill(0, 0, WIDTH, 8)
+        canvas.text(moment.move, 0, SMALL, "left", x=1, ink=0)
+        canvas.text(
+            f"{moment.before}% to {moment.after}%", 0, SMALL, "right", width=WIDTH - 1, ink=0
+        )
+        canvas.paragraph(moment.explanation, 0, 8, WIDTH, 6)
+    for end, x in scene.halves:
+        label = "Back" if end == BACK_BUTTON else "Next"
+        canvas.text(label, FOOT, SMALL, "right" if x else "left")
+    canvas.text(f"{view.moment + 1}/{view.moments} both: leave", FOOT, SMALL)
+
+
 def draw_doctor(scene: Scene) -> None:
     canvas, notices = scene.canvas, scene.notices
     if len(notices.advice) > _BESIDE_THE_BOARD:

@@ -22,13 +22,18 @@ def draw_result(scene: Scene) -> None:
     game = view.game
     assert game
     proved = game.reason not in (None, "players")
+    name_y, how_y = (-3, 19) if view.moments else (0, 24)
     if game.winner is None:
-        canvas.text("Draw", 0, LARGE)
-        canvas.text(str(game.reason) if proved else "agreed", 24)
+        canvas.text("Draw", name_y, LARGE)
+        canvas.text(str(game.reason) if proved else "agreed", how_y)
     else:
-        canvas.text(view.match.players[game.winner], 0, LARGE)
-        canvas.text(f"wins: {game.reason}" if proved else "wins", 24)
-    canvas.fill(0, 38, WIDTH, 1)
+        canvas.text(view.match.players[game.winner], name_y, LARGE)
+        canvas.text(f"wins: {game.reason}" if proved else "wins", how_y)
+    if view.moments:
+        canvas.fill(0, 32, WIDTH, 8)
+        canvas.text("Review: hold both", 32, SMALL, ink=0)
+    else:
+        canvas.fill(0, 38, WIDTH, 1)
     drawn = view.match.tally.drawn
     for (end, x), wins in zip(scene.halves, wins_by_half(scene, view.match.tally), strict=True):
         canvas.text(distinct_name(view, end, 12), 41, SMALL, x=x, width=HALF)

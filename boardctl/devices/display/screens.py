@@ -11,6 +11,7 @@ from boardctl.devices.display.menu_screens import (
     draw_analysis,
     draw_doctor,
     draw_menu,
+    draw_moment,
     draw_off,
     draw_pairing,
 )
@@ -52,6 +53,7 @@ _SCREENS: dict[Screen, Callable[[Scene], None]] = {
     "table": draw_table,
     "menu": draw_menu,
     "analysis": draw_analysis,
+    "moments": draw_moment,
     "doctor": draw_doctor,
     "pairing": draw_pairing,
     "off": draw_off,

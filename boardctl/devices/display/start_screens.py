@@ -59,7 +59,8 @@ def draw_ready(scene: Scene) -> None:
         canvas.text(", ".join(kinds), 41 if view.game else 45, SMALL)
     canvas.text(_last_result(view), 48, SMALL)
     broken = square_names(view.faults.squares, view.seen_from)
-    hint = f"Bad switch: {' '.join(broken)}" if broken else "Hold both: menu"
+    hint = "Hold both: review, menu" if view.moments else "Hold both: menu"
+    hint = f"Bad switch: {' '.join(broken)}" if broken else hint
     if view.tap_may_start:
         canvas.fill(0, FOOT, WIDTH, 8)
         canvas.text("Tap again to start", FOOT, SMALL, ink=0)

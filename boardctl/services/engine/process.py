@@ -28,6 +28,7 @@ logging.getLogger("chess.engine").setLevel(logging.ERROR)
 class Finding(NamedTuple):
     move: chess.Move
     score: int  # centipawns, for the side to move
+    line: tuple[chess.Move, ...] = ()  # from that move on, if it was asked for
 
 
 class Engine:
@@ -50,17 +51,19 @@ class Engine:
         *,
         depth: int | None = None,
         among: Sequence[chess.Move] | None = None,
+        with_line: bool = False,
     ) -> Finding:
         """The board must have a legal move, and be one that `positions` would allow."""
         # The time ends only the search of an engine that is very slow or ignores nodes.
         seconds = 2 + nodes / SLOWEST_NODES_A_SECOND
         limit = chess.engine.Limit(nodes=nodes, depth=depth, time=seconds)
+        info = chess.engine.INFO_SCORE | (chess.engine.INFO_PV if with_line else 0)
         try:
             uci = await self._running()
             self._check_variant(uci, board)
             async with asyncio.timeout(seconds + GRACE):
                 played = await uci.play(
-                    board, limit, game=self._memory, info=chess.engine.INFO_SCORE, root_moves=among
+                    board, limit, game=self._memory, info=info, root_moves=among
                 )
             if not played.move:
                 raise chess.engine.EngineError("it gave no move")
@@ -69,7 +72,10 @@ class Engine:
             cause = "it did not answer" if isinstance(error, TimeoutError) else error
             raise EngineFailedError(f"the engine {self._name} failed: {cause}") from None
         score = played.info.get("score")
-        return Finding(played.move, score.relative.score(mate_score=MATE) if score else 0)
+        line = tuple(played.info.get("pv", ()))
+        if with_line and line[:1] != (played.move,):
+            line = (played.move,)
+        return Finding(played.move, score.relative.score(mate_score=MATE) if score else 0, line)
 
     async def stop(self) -> None:
         starting, self._starting = self._starting, None

@@ -10,7 +10,8 @@ export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
-export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const counted = (number, noun, plural = `${noun}s`) =>
+  `${number} ${number === 1 ? noun : plural}`;
 
 export const pieceName = (symbol) =>
   `${symbol < "a" ? "white" : "black"} ${KINDS[symbol.toLowerCase()]}`;
@@ -30,3 +31,5 @@ export function clockText(left) {
     left < 3600 ? Math.floor(left / 60) : `${Math.floor(left / 3600)}:${padded(left / 60)}`;
   return `${head}:${padded(left)}`;
 }
+
+export const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };

@@ -1,5 +1,6 @@
-// One stored game, to step through, download and correct.
+// One stored game, to step through, review, download and correct.
 
+import { withArrows } from "../arrows.js";
 import { diagram, squaresOf } from "../board.js";
 import { give } from "../commands.js";
 import { button, card, download, fill, h, isShortcut, setText } from "../dom.js";
@@ -11,6 +12,7 @@ import { timePlot } from "../time-plot.js";
 import { dotted, isBlacks, sentence } from "../words.js";
 import { corrections, otherLinesCard } from "./corrections.js";
 import { repairCard } from "./repair.js";
+import { gameReview } from "./review.js";
 
 function facts(game, owner) {
   const analyse = () => give("analyse", { game: game.id }, "The board’s buttons now step through it.");
@@ -32,8 +34,10 @@ function facts(game, owner) {
   ];
 }
 
-export function gameView({ id, owner, signal }) {
+export function gameView({ id, owner, filters, signal }) {
   const board = diagram();
+  const arrows = withArrows(board.element);
+  const review = gameReview({ id, signal, goTo, onChange: () => goTo(ply) });
   const bars = [playerBar("White"), playerBar("Black")];
   const moves = moveList(goTo);
   const plot = timePlot(goTo);
@@ -48,7 +52,7 @@ export function gameView({ id, owner, signal }) {
   const reload = () => stored.load(id);
   const repair = owner && repairCard(showLine, reload);
   let game, line;
-  let ply = Infinity;
+  let ply = /^\d+$/.test(filters.ply) ? Number(filters.ply) : Infinity;
 
   function goTo(wanted) {
     if (!game) return;
@@ -60,7 +64,8 @@ export function gameView({ id, owner, signal }) {
       const left = shown.clocks.findLast(isOwn);
       bar.show({ player: black ? game.black : game.white, left });
     });
-    moves.show(shown, ply);
+    moves.show(shown, ply, review.marks().slice(0, line ? line.ply - 1 : Infinity));
+    arrows.show(review.pointAt(line && ply >= line.ply ? null : ply));
     plot.mark(line && ply >= line.ply ? 0 : ply);
     banner.hidden = !line;
     setText(lineName, line?.title ?? "");
@@ -95,6 +100,7 @@ export function gameView({ id, owner, signal }) {
     fill(mending, resultCard);
     if (repair) repair.draw(game);
     plot.draw(game);
+    review.follow(game);
     plotCard.hidden = game.plies < 2;
     goTo(ply);
   }
@@ -117,13 +123,14 @@ export function gameView({ id, owner, signal }) {
     "div.row.spread.stepper",
     steps.map(({ sign, label, go }) => button(sign, go, { "aria-label": label, title: label })),
   );
-  const stage = h("div.stage", bars[1].element, board.element, bars[0].element);
+  const stage = h("div.stage", bars[1].element, arrows.element, bars[0].element);
   const flip = button("Flip board", () => board.turn(stage.classList.toggle("flipped")));
   const movesCard = card("Moves", h("div.corner", flip), moves.element, spoken);
+  const details = [lines, repair.element, plotCard, mending];
   const layout = h(
     "div.beside.stepped",
     h("div.sticky", stage, stepper, banner),
-    h("div.column", about, asking, movesCard, lines, repair.element, plotCard, mending),
+    h("div.column", review.remark, about, asking, movesCard, review.element, details),
   );
   const element = h("div");
   reload();

@@ -1,0 +1,129 @@
+"""Has finished games reviewed while nobody plays, by a process that exits when it is done."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+
+from boardctl.core.effects import Effect, Save
+from boardctl.daemon.core_runner import CoreRunner
+from boardctl.errors import BoardctlError
+from boardctl.model.events import Seconds
+from boardctl.model.game import GameRecord
+from boardctl.review.engines import program_for
+from boardctl.services.supervisor import Report
+from boardctl.settings import Settings
+
+log = logging.getLogger(__name__)
+
+AFTER_START: Seconds = 5.0  # the page is still loading, and a game may be about to resume
+AFTER_A_GAME: Seconds = 1.0  # a tap may yet turn out to have started the next
+AFTER_A_FAILURE: Seconds = 600.0
+NICENESS = 19
+
+
+class Reviewing:
+    def __init__(
+        self,
+        settings: Settings,
+        runner: CoreRunner,
+        on_reviewed: Callable[[], None],
+        *,
+        has_work: bool,
+    ) -> None:
+        self._settings, self._runner, self._on_reviewed = settings, runner, on_reviewed
+        self._changed = asyncio.Event()
+        self._has_work = has_work
+        self._is_playing = runner.snapshot.playing
+        self._worker: asyncio.subprocess.Process | None = None
+        runner.listen(self._follow_play)
+        runner.on_effect(self._note_change)
+
+    def look_again(self) -> None:
+        """For an engine that was installed meanwhile. It does not disturb work under way."""
+        if not self._has_work:
+            self._has_work = True
+            self._changed.set()
+
+    async def run(self, report: Report) -> None:
+        pause = AFTER_START
+        while True:
+            self._changed.clear()
+            if self._is_playing or not self._has_work:
+                await self._changed.wait()
+            elif not await self._is_changed_within(pause):
+                trouble = await self._work() if self._is_wanted() else None
+                if not self._changed.is_set():
+                    report(trouble)
+                    if trouble:
+                        await self._is_changed_within(AFTER_A_FAILURE)
+                    else:
+                        self._has_work = False
+            pause = AFTER_A_GAME
+
+    def _is_wanted(self) -> bool:
+        with suppress(BoardctlError):
+            return self._settings.review.background and bool(
+                program_for("standard", self._settings)
+            )
+        return False
+
+    async def _is_changed_within(self, seconds: Seconds) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._changed.wait()
+        return self._changed.is_set()
+
+    async def _work(self) -> str | None:
+        """Gives what went wrong."""
+        await self._runner.save()
+        pipe = asyncio.subprocess.PIPE
+        worker = self._worker = await asyncio.create_subprocess_exec(
+            *("nice", "-n", str(NICENESS), sys.executable, "-P", "-m", "boardctl.review.worker"),
+            *(self._runner.data, msgspec.json.encode(self._settings)),
+            stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True,
+        )  # fmt: skip
+        assert worker.stdout and worker.stderr
+        complaint = asyncio.create_task(worker.stderr.read())
+        try:
+            if self._changed.is_set():
+                return None
+            async for _ in worker.stdout:
+                self._on_reviewed()
+            if await worker.wait() == 0 or self._changed.is_set():
+                return None
+            lines = (await complaint).decode(errors="replace").splitlines()
+            if len(lines) > 1:
+                log.error("the review failed:\n%s", "\n".join(lines))
+            return lines[-1] if lines else "it was killed, perhaps for lack of memory"
+        finally:
+            self._stop_worker()
+            complaint.cancel()
+            await worker.wait()
+
+    def _stop_worker(self) -> None:
+        """Its engine stops at once too, on finding its input closed."""
+        worker, self._worker = self._worker, None
+        if worker and worker.returncode is None:
+            worker.kill()
+
+    def _follow_play(self) -> None:
+        if self._is_playing != self._runner.snapshot.playing:
+            self._is_playing = self._runner.snapshot.playing
+            self._start_afresh()
+
+    def _note_change(self, effect: Effect) -> None:
+        if (
+            isinstance(effect, Save)
+            and isinstance(effect.record, GameRecord)
+            and effect.record.over
+        ):
+            self._has_work = True
+            self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self._changed.set()
+        self._stop_worker()

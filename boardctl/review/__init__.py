@@ -1,0 +1,1 @@
+"""Goes over a finished game with an engine: what went wrong, and why."""

@@ -1,0 +1,104 @@
+// What the engine made of a game: the graph, the accuracies, the moments, and the move on show.
+
+import { get } from "../api.js";
+import { chancePlot } from "../chance-plot.js";
+import { button, card, download, fill, h } from "../dom.js";
+import { counted, sentence, SIGNS } from "../words.js";
+
+const ASK_AGAIN_MS = { waiting: 2000, unavailable: 10000, withheld: 3000 };
+
+const signed = ({ label, judgement }) => h(`b.sign.${judgement}`, label + SIGNS[judgement]);
+
+function sideRow(side, colour) {
+  if (side.accuracy === null) return null;
+  const counts = [
+    counted(side.blunders, "blunder"),
+    counted(side.mistakes, "mistake"),
+    counted(side.inaccuracies, "inaccuracy", "inaccuracies"),
+  ];
+  return h(
+    "div",
+    h("p", h(`span.chip.${colour}`), " ", h("bdi", side.name)),
+    h("p", h("b.accuracy", `${Math.round(side.accuracy)}%`), " accuracy"),
+    counts.map((text) => h("p.note", text)),
+  );
+}
+
+/** `onChange` is called when a review arrives or is withdrawn. */
+export function gameReview({ id, signal, goTo, onChange }) {
+  const plot = chancePlot(goTo);
+  const body = h("div.review");
+  const element = card("Review", body);
+  const remark = h("p.card.remark", { role: "status", hidden: true });
+  let report, drawn, timer, game;
+  let asked = 0;
+  element.hidden = true;
+  signal.addEventListener("abort", () => clearTimeout(timer));
+
+  async function ask() {
+    clearTimeout(timer);
+    const turn = ++asked;
+    const unanswered = { state: "waiting", reason: "the board does not answer" };
+    const answer = await get(`/api/games/${encodeURIComponent(id)}/review`).catch(() => unanswered);
+    if (turn !== asked || signal.aborted) return;
+    if (answer.state !== "ready") timer = setTimeout(ask, ASK_AGAIN_MS[answer.state]);
+    if (drawn !== (drawn = JSON.stringify(answer))) draw(answer);
+  }
+
+  function draw(answer) {
+    const fits = answer.report?.review.every(({ label }, index) => label === game.labels[index]);
+    report = fits ? answer.report : null;
+    element.hidden = !report && (!answer.reason || !game.over || !game.plies);
+    if (report) {
+      plot.draw(report);
+      const sides = h("div.sides", sideRow(report.white, "white"), sideRow(report.black, "black"));
+      const pgn = download("PGN with review", `/api/games.pgn?game=${game.id}&review=true`);
+      fill(body, sides, plot.element, moments(), pgn);
+    } else {
+      fill(body, answer.reason && h("p.summary", `No review yet: ${answer.reason}.`));
+    }
+    onChange();
+  }
+
+  function moments() {
+    if (!report.moments.length) return h("p", "Neither player went far wrong.");
+    const item = (ply) => {
+      const move = report.review[ply - 1];
+      const title = [signed(move), h("span.note", move.chances.join("% to ") + "%")];
+      return h("li", button(title, () => goTo(ply)), h("span", move.explanation));
+    };
+    return h("ol.moments", { "aria-label": "What decided it" }, report.moments.map(item));
+  }
+
+  /** Whatever was shown is of the game as it was before. */
+  function follow(changed) {
+    [game, report, drawn] = [changed, null, null];
+    element.hidden = true;
+    ask();
+  }
+
+  /** Gives the arrows for this ply. With null, the game's own moves are not on show. */
+  function pointAt(ply) {
+    const move = report?.review[ply - 1];
+    remark.hidden = !report;
+    plot.mark(ply);
+    if (move?.judgement) {
+      fill(remark, signed(move), ` ${sentence(move.judgement)} ${move.explanation}`);
+    } else if (move || (report && ply === 0)) {
+      fill(remark, h("b", move?.label ?? "Start"), ` ${standing(move?.evaluation ?? report.start)}`);
+    } else {
+      fill(remark, "The review does not cover this position.");
+    }
+    return { better: move?.better, reply: move?.kind !== "other" && move?.reply };
+  }
+
+  const marks = () => report?.review.map((move) => move.judgement) ?? [];
+
+  return { element, remark, follow, pointAt, marks };
+}
+
+function standing({ chance, mate }) {
+  const leader = chance > 50 ? "White" : "Black";
+  if (mate === null) return `White’s winning chances are ${Math.round(chance)}%.`;
+  return mate ? `${leader} can force a win in ${Math.abs(mate)}.` : `${leader} has won.`;
+}

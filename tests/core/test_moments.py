@@ -1,0 +1,67 @@
+"""The offer of the last game's deciding moments."""
+
+import pytest
+
+from boardctl.core import commands as do
+from tests.support import FOOLS_MATE, Table
+
+
+@pytest.fixture
+def table():
+    table = Table("5+3")
+    table.play(FOOLS_MATE, press=True)
+    table.wait(5)
+    return table
+
+
+def offer(table, count=3):
+    table.command(do.OfferMoments(table.view.game.id, table.view.game.revision, count))
+
+
+def test_the_menu_has_them_only_once_they_are_there(table):
+    table.hold()
+    before = table.view.menu.labels
+    table.hold()
+    offer(table)
+    assert table.view.screen == "result"
+    table.hold()
+    assert table.view.menu.labels == (before[0], "What decided it", *before[1:])
+
+
+def test_an_open_menu_does_not_shift_under_the_finger(table):
+    table.hold()
+    table.tap("a")
+    offer(table)
+    table.tap("b")
+    assert table.view.screen == "table"
+
+
+def test_the_buttons_step_round_them_and_leave(table):
+    offer(table)
+    table.menu("What decided it")
+    places = [table.view.moment]
+    for end in "bbba":
+        table.tap(end)
+        places.append(table.view.moment)
+    assert (table.view.screen, places) == ("moments", [0, 1, 2, 0, 2])
+    table.hold()
+    assert table.view.screen == "result"
+
+
+def test_the_next_game_just_begins(table):
+    offer(table)
+    table.menu("What decided it")
+    table.pack_up()
+    assert table.view.screen == "ready"
+    table.menu("What decided it")
+    table.play("e4")
+    assert (table.view.screen, table.sans, table.view.moments) == ("playing", "e4", 0)
+    assert [game.result for game in table.replayed()][:1] == ["0-1"]
+
+
+def test_they_go_when_the_mate_is_taken_back(table):
+    offer(table)
+    table.menu("What decided it")
+    table.take_back()
+    table.play("d5 a3", press=True)
+    assert (table.view.screen, table.view.moments) == ("playing", 0)
