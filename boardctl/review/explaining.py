@@ -133,7 +133,7 @@ def _lost_material(choice: Choice) -> Reason | None:
         return None
     if reason := _bad_swap(choice):
         return reason
-    if tactic := _telling(allowed_by(played, reply)):
+    if tactic := _telling(allowed_by(played, reply), reply):
         if tactic.motif != "hangingPiece":
             return tactic.motif, f"allows {reply.written(tactic.step)}, {tactic.words}"
         piece = piece_on(played.after, reply.steps[0].move.to_square)
@@ -162,15 +162,19 @@ def _missed_material(choice: Choice) -> Reason | None:
     missed = min(better.kept, better.kept - choice.net)
     if not choice.bears_out(missed):
         return None
-    if missed >= WORTH_WINNING and (tactic := _telling(tactics_in(better))):
+    if missed >= WORTH_WINNING and (tactic := _telling(tactics_in(better), better)):
         return "missedTactic", f"misses {better.written(tactic.step)}, {tactic.words}"
     if trade := _trade(better):
         return "missedTactic", f"misses {_written(better)}, which wins {trade}{_why_not(better)}"
     return None
 
 
-def _telling(tactics: Sequence[Tactic]) -> Tactic | None:
-    return next((each for each in tactics if each.wins and each.step < LONGEST_TOLD), None)
+def _telling(tactics: Sequence[Tactic], line: Line) -> Tactic | None:
+    return next((each for each in tactics if each.wins and _can_be_told(line, each.step)), None)
+
+
+def _can_be_told(line: Line, last: int) -> bool:
+    return last < LONGEST_TOLD and line.leaves_no_choice(last)
 
 
 def _written(line: Line) -> str:
@@ -187,7 +191,8 @@ def _trade(line: Line, first: Step | None = None) -> str | None:
     """Such as "a rook for a bishop", if the line is short and plain, and that is the end of it."""
     steps, loser = [*filter(None, [first]), *line.played_out], not line.steps[0].before.turn
     is_given_back = line.kept < line.gain - (line.gain > WORTH_WINNING)
-    if len(line.steps) > LONGEST_TOLD or is_given_back or any(s.move.promotion for s in steps):
+    has_promotion = any(step.move.promotion for step in steps)
+    if is_given_back or has_promotion or not _can_be_told(line, len(line.steps) - 1):
         return None
     lost = Counter(step.taken for step in steps if step.taken and step.before.turn != loser)
     won = Counter(step.taken for step in steps if step.taken and step.before.turn == loser)

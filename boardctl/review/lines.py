@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import chess
 
-from boardctl.review.material import balance, cheapest_capture, exchange, taken_by
+from boardctl.review.material import balance, cheapest_capture, exchange, is_in_danger, taken_by
 
 LONGEST = 11  # plies; the end of a short search's line is not to be relied on
 WORTH_WINNING = 2  # by the count
@@ -21,6 +21,16 @@ class Step(NamedTuple):
     @property
     def san(self) -> str:
         return self.before.san(self.move)
+
+    @property
+    def is_forcing(self) -> bool:
+        return bool(self.taken or self.move.promotion or self.after.is_check())
+
+    @property
+    def threatens_a_piece(self) -> bool:
+        board = self.after
+        attacked = board.attacks(self.move.to_square) & board.occupied_co[board.turn] & ~board.pawns
+        return any(is_in_danger(board, square) for square in attacked)
 
 
 def step_from(board: chess.Board, move: chess.Move) -> Step:
@@ -51,6 +61,12 @@ class Line:
 
     def written(self, last: int) -> str:
         return " ".join(step.san for step in self.played_out[: last + 1])
+
+    def leaves_no_choice(self, last: int) -> bool:
+        """Whether each move up to that one must be answered. A large gain may begin quietly."""
+        first = 2 if self.kept >= WORTH_WINNING else 0
+        steps = self.steps[first : last + 1 : 2]
+        return all(step.is_forcing or step.threatens_a_piece for step in steps)
 
     def declined_recapture(self) -> Step | None:
         """One that a reader would think of at once."""
@@ -108,10 +124,7 @@ def _last_turn(steps: list[Step], gains: list[int], kept: list[int]) -> int:
 
 
 def _first_quiet_turn(steps: list[Step]) -> int:
-    def is_forcing(step: Step) -> bool:
-        return bool(step.taken or step.move.promotion or step.after.is_check())
-
     turn = 0
-    while any(map(is_forcing, steps[2 * turn + 1 : 2 * turn + 3])) and 2 * turn + 2 < len(steps):
+    while 2 * turn + 2 < len(steps) and any(s.is_forcing for s in steps[2 * turn + 1 :][:2]):
         turn += 1
     return turn

@@ -130,6 +130,11 @@ def test_material_that_comes_straight_back_is_not_called_lost():
     assert explained(fault, from_the_start=True)[0] == "other"
 
 
+def test_a_line_that_needs_the_opponents_help_wins_nothing():
+    fault = choice("e4 e5 Bc4 Nc6", "Qh5 g6 Qd1", "Nf3 Nf6 Ng5 d5 exd5 Na5 Bb5+", 50, -50)
+    assert explained(fault, from_the_start=True)[0] == "earlyQueen"
+
+
 def test_a_move_that_also_loses_material_is_not_called_safe():
     fault = choice("e4 e5 Nf3", "Qh4 Nxh4 d6 Nf3", "a6 Nxe5 d6 Nf3 h6")
     assert explained(fault, from_the_start=True)[1].endswith("a6 was better.")
