@@ -22,7 +22,7 @@ lint: $(VENV)/has-dev-tools
 	$(BIN)/lint-imports
 
 bench: $(VENV)/has-dev-tools
-	for name in reading play page years kills; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in reading play computer page years kills; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 screens: $(VENV)/has-dev-tools
 	$(BIN)/python -m tests.display.examples

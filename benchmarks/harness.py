@@ -20,7 +20,7 @@ from boardctl.daemon.command_request import GiveCommand
 from boardctl.daemon.requests import Simulate
 
 # The real daemon and the real luma driver, on a bus that takes no time. Frames are timed as they
-# leave for the bus, and the scanner's gaps are counted; `Probe` collects both.
+# leave for the bus, and the scanner's gaps and the computer's replies too; `Probe` collects them.
 _PROBED = """
 import collections, os, time, smbus2
 from boardctl.core.ui import backlight
@@ -36,6 +36,7 @@ class Bus:
     def close(self): pass
 
 frames, gaps = collections.deque(maxlen=2000), collections.Counter()
+asked, replies = [], []
 basic = startup.answer_requests
 
 def with_probe(running, *parts):
@@ -43,9 +44,17 @@ def with_probe(running, *parts):
         last_move = hash(image.crop((0, 52, 60, 64)).tobytes())
         frames.append((time.monotonic(), image.getpixel((0, 0)), last_move))
     async def probe(_):
-        found = {"frames": list(frames), "gaps": list(gaps.items())}
-        frames.clear(), gaps.clear()
+        found = {"frames": list(frames), "gaps": list(gaps.items()), "replies": list(replies)}
+        frames.clear(), gaps.clear(), replies.clear()
         return found
+    def time_reply():
+        computer = running.runner.snapshot.computer
+        if computer and computer.thinking:
+            asked.append(time.monotonic())
+        elif asked:
+            replies.append(time.monotonic() - asked[0])
+            asked.clear()
+    running.runner.listen(time_reply)
     running.oled.on_frame.append(note)
     running.scanning.on_heartbeat(lambda beat: gaps.update(beat.gaps))
     running.handlers.add(Probe, probe)
@@ -79,7 +88,7 @@ def scratch() -> Iterator[Path]:
 class Running:
     data: Path
     port: int
-    pids: tuple[int, int]  # the daemon's and its scanner's
+    pids: tuple[int, ...]  # the daemon's and its scanner's
     started_in: float  # from the command to the first scan
 
     def order(self, do: str, **fields: Any) -> None:

@@ -45,6 +45,11 @@ def delays(starts: list[float], frames: list[list[float]], part: int) -> list[fl
     ]
 
 
+def show_gaps(counts: list[list[int]]) -> None:
+    gaps = [gap + 1 for gap, count in counts for _ in range(count)]
+    show("gap between scans, p99 / longest", f"under {quantile(gaps, 0.99)} / {max(gaps)} ms")
+
+
 @contextmanager
 def viewers(running: Running) -> Iterator[None]:
     """One of them never reads."""
@@ -83,7 +88,6 @@ def responsiveness(watched: bool) -> None:
             delays(landed[1:], probe["frames"], 2),
             delays(pressed[1:], probe["frames"], 1),
         )
-        gaps = [gap + 1 for gap, count in probe["gaps"] for _ in range(count)]
         show(
             "landing to finished frame, median / p95",
             f"{quantile(moves, 0.5):.0f} / {quantile(moves, 0.95):.0f} ms",
@@ -92,7 +96,7 @@ def responsiveness(watched: bool) -> None:
             "press to finished frame, median / p99",
             f"{quantile(presses, 0.5):.1f} / {quantile(presses, 0.99):.1f} ms",
         )
-        show("gap between scans, p99 / longest", f"under {quantile(gaps, 0.99)} / {max(gaps)} ms")
+        show_gaps(probe["gaps"])
         show(
             "memory of both processes, PSS / RSS",
             f"{running.megabytes('Pss'):.0f} / {running.megabytes('Rss'):.0f} MB",

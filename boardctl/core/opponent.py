@@ -33,6 +33,9 @@ from boardctl.model.rules import Ending
 # When the pieces show the computer's move, though the tracker reads it otherwise or not at all.
 CARRIED_OUT_AFTER: Seconds = 1.0
 CAPTURE_CARRIED_OUT_AFTER: Seconds = 2.5  # which looks like a piece in the hand
+PUT_DOWN_AFTER: Seconds = 0.5  # a tap sooner after a lift does not say that it was put down
+# While a piece is missing the player's move may be half made, as castling or a capture is.
+FINISHED_AFTER: Seconds = 2.5
 
 Position = tuple[int, int, str]  # a game's id, its plies, and the last of them
 
@@ -55,6 +58,8 @@ class Opponent:
     @property
     def deadline(self) -> Seconds | None:
         referee, phase = self._referee, self._referee.phase
+        if isinstance(phase, Playing | Paused):
+            return self._unfinished_until(phase.game)
         if not isinstance(phase, AwaitingHand) or not referee.is_reading:
             return None
         changed_at = referee.handling.changed_at
@@ -111,7 +116,8 @@ class Opponent:
                 referee.enter(phase.with_other_answers())
             return chosen.command
         if isinstance(phase, AwaitingHand):
-            self.accept_as_carried_out(unseen=1)
+            is_put_down = referee.now - referee.handling.changed_at >= PUT_DOWN_AFTER
+            self.accept_as_carried_out(unseen=int(is_put_down))
         elif isinstance(phase, Playing | Paused):
             game = phase.game
             has_moved = is_computers(game.record, game.plies)
@@ -187,7 +193,7 @@ class Opponent:
     def _take_the_turn(self, game: Game) -> None:
         referee, record = self._referee, game.record
         chosen = move_to_carry_out(record)
-        if game.plies and not chosen and referee.tracked.settled < game.plies:
+        if not chosen and (referee.tracked.settled < game.plies or self._unfinished_until(game)):
             return
         if game.awaits_press and game.clock:
             landed_at = min(referee.now, record.plies[-1].shown_at)
@@ -200,6 +206,16 @@ class Opponent:
             referee.enter(question)
         else:
             referee.enter(Thinking(game, _last_move(game)))
+
+    def _unfinished_until(self, game: Game) -> Seconds | None:
+        """While the player may be in the middle of their move, and has not tapped."""
+        referee, record = self._referee, game.record
+        handling, until = referee.handling, referee.handling.changed_at + FINISHED_AFTER
+        if not game.plies or not is_computers(record, game.plies) or referee.now >= until:
+            return None
+        wrong = as_wired(game.sheet.board.occupied, record.white_end) ^ referee.closed
+        is_in_hand = handling.was_touched and handling.touched_at == handling.changed_at
+        return until if is_in_hand and wrong & ~referee.tracked.faults.squares else None
 
     def _drop_other_readings(self, game: Game) -> None:
         """The computer has answered this game, so no later evidence may turn it into another."""
@@ -214,7 +230,8 @@ class Opponent:
     def _return_to_player(self, game: Game) -> None:
         referee, player = self._referee, _players_end(game)
         phase = referee.phase
-        is_carried_out = isinstance(phase, AwaitingHand) and game.plies > phase.after[0]
+        # If the player's next move has come with it, that must not be settled too.
+        is_carried_out = isinstance(phase, AwaitingHand) and game.plies == phase.after[0] + 1
         referee.enter(Playing(game))
         if game.awaits_press and game.end_to_move == player:
             game.run_clock_for(OTHER_END[player], referee.now)

@@ -106,6 +106,38 @@ def test_a_slide_that_rests_on_the_way_is_answered_where_it_ends():
     assert (table.carry_out, request.kind, request.moves) == (None, "move", ("e2e4",))
 
 
+def test_castling_is_not_answered_while_the_rook_is_in_the_hand():
+    table = Alone()
+    table.play_both("e4 e5 Nf3 Nf6 Bc4 Bc5")
+    table.lift("h1")
+    table.place("f1")
+    table.lift("e1", then=2)
+    assert table.view.engine_request.kind == "prepare"
+    table.place("g1", then=1)
+    assert (table.view.engine_request.kind, table.sans.split()[-1]) == ("move", "O-O")
+
+
+@pytest.mark.parametrize("taps", [False, True])
+def test_a_piece_that_no_switch_sees_only_delays_the_answer(taps):
+    table = Alone()
+    table.play_both("e4 e5")
+    table.move("Nf3", then=0.3)
+    table.lift("a2", then=0.3)
+    table.tap("a") if taps else table.wait(3)
+    assert table.view.engine_request.kind == "move"
+
+
+def test_a_tap_counts_the_computers_move_as_made_only_once_the_piece_may_be_down():
+    table = Alone()
+    table.play("e4")
+    table.computer_chooses("Nf6")
+    table.lift("g8", then=0.05)
+    table.tap("a", then=1)
+    assert table.sans == "e4"
+    table.tap("a")
+    assert table.sans == "e4 Nf6"
+
+
 def test_a_doubtful_capture_is_asked_about_with_one_tap():
     table = Alone()
     table.play_both("d4 c5 a3 e5")

@@ -21,8 +21,8 @@ class Exact(NamedTuple):
 
 
 LEVELS: dict[int, Fallible | Exact] = {
-    1: Fallible(2, 1, 1000, 0.00, 1.50, 400),
-    2: Fallible(2, 1, 1000, 0.08, 0.60, 150),
+    1: Fallible(1, 1, 1000, 0.00, 1.50, 400),
+    2: Fallible(2, 1, 1000, 0.04, 0.80, 200),
     3: Fallible(3, 1, 1000, 0.22, 0.36, 100),
     4: Fallible(4, 1, 1000, 0.40, 0.22, 60),
     5: Fallible(5, 2, 1000, 0.62, 0.12, 42),

@@ -42,6 +42,10 @@ class Opponent:
             return do.HintFound(game, len(moves), found.move.uci())
         return do.DrawAnswered(game, len(moves), accepts_draw(board, -found.score))
 
+    async def get_ready(self) -> None:
+        """Before a game, so that neither starting nor a missing engine holds up its first move."""
+        await self._thoughts.about(object(), lambda: self._engine.search(chess.Board(), nodes=1))
+
     async def pause(self) -> None:
         await self._thoughts.drop_unfinished()
 

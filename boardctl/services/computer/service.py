@@ -12,7 +12,6 @@ from boardctl.errors import RefusedError
 from boardctl.model.computer import EngineRequest
 from boardctl.model.events import Seconds
 from boardctl.services.engine.failures import EngineError, EngineFailedError
-from boardctl.services.engine.programs import path_of
 from boardctl.services.supervisor import Report
 from boardctl.settings import EngineSettings
 
@@ -71,9 +70,7 @@ class ComputerService:
     async def _ask(self, opponent: "Opponent") -> do.Command | None:
         if self._request:
             return await opponent.answer(self._request)
-        await opponent.pause()
-        if self._is_chosen:  # so that nobody learns of a missing engine only after their move
-            path_of(self._settings.program)
+        await (opponent.get_ready() if self._is_chosen else opponent.pause())
         return None
 
     async def _keep_asking(self, opponent: "Opponent", report: Report) -> do.Command | None:
