@@ -33,7 +33,8 @@ def accepted(tracked: TrackedGame, sheet: Scoresheet) -> TrackedGame:
         board.pop()
     for move in moves[shared:]:
         if is_computers(record, plies):
-            if move.uci() != _computers_move(record, plies, shared):
+            may_be_in_hand = tracked.guessed and plies == len(record.plies) == len(moves) - 1
+            if may_be_in_hand or move.uci() != _computers_move(record, plies, shared):
                 break
         elif not board.is_legal(move):
             advice = Advice("illegal", f"Put {_squares_of(move)} back. It is not legal")

@@ -32,7 +32,7 @@ from boardctl.model.rules import Ending
 
 # When the pieces show the computer's move, though the tracker reads it otherwise or not at all.
 CARRIED_OUT_AFTER: Seconds = 1.0
-CAPTURE_CARRIED_OUT_AFTER: Seconds = 2.5  # which looks like a piece in the hand
+UNSEEN_CAPTURE_AFTER: Seconds = 4.0  # which looks like a piece in the hand
 PUT_DOWN_AFTER: Seconds = 0.5  # a tap sooner after a lift does not say that it was put down
 # While a piece is missing the player's move may be half made, as castling or a capture is.
 FINISHED_AFTER: Seconds = 2.5
@@ -68,7 +68,8 @@ class Opponent:
         if self._end_that_shows_it(phase, unseen=0) is None:
             return None
         is_capture = phase.game.sheet.board.is_capture(phase.move)
-        return changed_at + (CAPTURE_CARRIED_OUT_AFTER if is_capture else CARRIED_OUT_AFTER)
+        is_unseen = is_capture and not referee.handling.has_just_landed(changed_at)
+        return changed_at + (UNSEEN_CAPTURE_AFTER if is_unseen else CARRIED_OUT_AFTER)
 
     def request(self) -> EngineRequest | None:
         referee, game = self._referee, self._referee.in_play

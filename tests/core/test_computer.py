@@ -138,6 +138,16 @@ def test_a_tap_counts_the_computers_move_as_made_only_once_the_piece_may_be_down
     assert table.sans == "e4 Nf6"
 
 
+def test_a_capture_stays_on_show_while_the_piece_is_in_the_hand():
+    table = Alone()
+    table.play_both("e4 Nf6 a3")
+    table.computer_chooses("Nxe4")
+    table.lift("f6", then=3)
+    assert table.carry_out == "Knight f6xe4, takes pawn"
+    table.wait(2)  # the pawn was swapped for it too quickly to be seen
+    assert (table.carry_out, table.sans) == (None, "e4 Nf6 a3 Nxe4")
+
+
 def test_a_doubtful_capture_is_asked_about_with_one_tap():
     table = Alone()
     table.play_both("d4 c5 a3 e5")

@@ -214,9 +214,9 @@ def test_a_game_that_is_packed_up_has_no_result_and_can_go_on(player, is_adjourn
 
 def test_power_cuts_lose_nothing(player):
     player.sit_down(level=5)
-    player.exchange("e4")
+    player.exchange("d3")
     os.kill(engine := player.engine, signal.SIGSTOP)  # so that it is still thinking at the cut
-    player.own_move("a3")
+    player.own_move("Nd2")  # which leaves it nothing to capture
     eventually(lambda: player.status["settled"] == 3)
     player.kill()
     with suppress(ProcessLookupError):
