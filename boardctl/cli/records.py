@@ -3,7 +3,7 @@
 import sys
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 from msgspec.structs import asdict
@@ -20,6 +20,10 @@ from boardctl.cli.common import (
 from boardctl.formats.answers import MatchTable
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from boardctl.model.game import GameRecord
+    from boardctl.model.match import Match
     from boardctl.storage.archive import Archive, Search
 
 PAGE = 50
@@ -33,13 +37,13 @@ until_option = click.option("--until", type=_DATE, metavar="YYYY-MM-DD", help="U
 all_option = click.option("--all", "everything", is_flag=True, help=f"Not just the latest {PAGE}.")
 
 
-def _archive(data: Path) -> "Archive":
+def archive_in(data: Path) -> "Archive":
     from boardctl.storage.archive import Archive
 
     return click.get_current_context().with_resource(Archive(paths.database(data)))
 
 
-def _search(since: datetime | None, until: datetime | None, **others: Any) -> "Search":
+def search_for(since: datetime | None, until: datetime | None, **others: Any) -> "Search":
     from boardctl.storage.archive import Search
 
     first, last = (day.date().isoformat() if day else None for day in (since, until))
@@ -83,7 +87,7 @@ def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
     """List the games."""
     from boardctl.formats.reports import game_row
 
-    archive, search = _archive(data), _search(**filters)
+    archive, search = archive_in(data), search_for(**filters)
     if as_json:
         for found in archive.games(search):
             print_json(game_row(*found))
@@ -97,29 +101,29 @@ def games(data: Path, as_json: bool, everything: bool, **filters: Any) -> None:
 @json_option
 def game(id: int, data: Path, as_json: bool) -> None:
     """Show one game, and what can be changed in its moves."""
-    from boardctl.formats.game_review import game_review
+    from boardctl.formats.game_detail import game_detail
     from boardctl.storage.traces import TraceFolder
 
-    archive = _archive(data)
+    archive = archive_in(data)
     trace = archive.trace_of(id)
     has_trace = trace is not None and TraceFolder(paths.traces(data)).path(trace).is_file()
-    review = game_review(*archive.game(id), has_trace=has_trace)
+    detail = game_detail(*archive.game(id), has_trace=has_trace)
     if as_json:
-        print_json(review)
+        print_json(detail)
         return
-    click.echo(f"Game {id}: {review.white} - {review.black}. {review.outcome}. {review.terms}")
-    marks = dict.fromkeys(review.illegal, " (illegal)")
-    click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(review.labels, 1)))
-    if review.incomplete:
+    click.echo(f"Game {id}: {detail.white} - {detail.black}. {detail.outcome}. {detail.terms}")
+    marks = dict.fromkeys(detail.illegal, " (illegal)")
+    click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(detail.labels, 1)))
+    if detail.incomplete:
         click.echo(f"Moves are missing; add the next with `boardctl repair MOVE --game {id}`.")
     offers = [
         (choice.label, f"boardctl amend {question.ply} {' '.join(choice.line)} --game {id}")
-        for question in review.questions
+        for question in detail.questions
         for choice in question.choices
     ]
-    for number, line in enumerate(review.other_lines, 1):
+    for number, line in enumerate(detail.other_lines, 1):
         offers.append((line.label, f"boardctl adopt-line {number} --game {id}"))
-    for number, line in enumerate(review.endings):
+    for number, line in enumerate(detail.endings):
         offers.append((f"Play stopped at {line.label}", f"boardctl ending {number} --game {id}"))
     if offers:
         print_table([("To choose", "Run"), *offers])
@@ -140,25 +144,25 @@ def score(
 
     if as_csv and (as_json or list_matches):
         raise click.UsageError("--csv goes with neither --json nor --matches")
-    archive = _archive(data)
+    archive = archive_in(data)
     if list_matches:
         for each in reversed(archive.matches(sys.maxsize if everything or as_json else PAGE)):
             report = reports.match_report(each)
             print_json(report) if as_json else click.echo(f"Match {each.id}: {report.standing}")
         return
     chosen = archive.match(match) if match else archive.current_match()
-    search = _search(None, None, match=chosen.id)
-    review = reports.match_review(chosen, archive.head_to_head(chosen.players))
+    search = search_for(None, None, match=chosen.id)
+    detail = reports.match_detail(chosen, archive.head_to_head(chosen.players))
     if as_csv:
         sys.stdout.buffer.writelines(reports.table_csv(archive.games(search)))
     elif as_json:
         rows = tuple(reports.game_row(*found) for found in archive.games(search))
-        print_json(MatchTable(**asdict(review), rows=rows))
+        print_json(MatchTable(**asdict(detail), rows=rows))
     else:
         _print_games(archive, search, everything)
-        click.echo(f"\nMatch {chosen.id}: {review.standing}")
-        if review.head_to_head.games > review.games:
-            click.echo(f"All their matches: {review.head_to_head.standing}")
+        click.echo(f"\nMatch {chosen.id}: {detail.standing}")
+        if detail.head_to_head.games > detail.games:
+            click.echo(f"All their matches: {detail.head_to_head.standing}")
 
 
 @click.command()
@@ -170,24 +174,46 @@ def score(
 @click.option(
     "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A new file to write."
 )
+@click.option("--review", is_flag=True, help="Add openings, evaluations, marks and better moves.")
 @data_option
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for every game.")
 def export(
-    ids: tuple[int, ...], output: Path | None, data: Path, as_json: bool, **filters: Any
+    ids: tuple[int, ...],
+    output: Path | None,
+    review: bool,
+    data: Path,
+    as_json: bool,
+    **filters: Any,
 ) -> None:
     """Write games as PGN: all of them, or those chosen."""
     from boardctl.formats.pgn_writer import game_pgn
     from boardctl.formats.reports import game_report
 
-    archive, search = _archive(data), _search(**filters)
+    if review and as_json:
+        raise click.UsageError("--review is for PGN; `boardctl review --json` gives JSON")
+    archive, search = archive_in(data), search_for(**filters)
     if search.match:
         archive.match(search.match)
     chosen = [archive.game(id) for id in ids]
     length = len(chosen) or archive.count(search)
     context = click.get_current_context()
     file = context.with_resource(output.open("xb")) if output else sys.stdout.buffer
-    for found in with_progress(
-        chosen or archive.games(search), length, "Exporting", printing=not output
-    ):
-        file.write((json_line(game_report(*found)) if as_json else game_pgn(*found)).encode())
+    games = with_progress(chosen or archive.games(search), length, "Exporting", printing=not output)
+    if review:
+        _export_reviewed(games, data, file)
+    else:
+        for found in games:
+            file.write((json_line(game_report(*found)) if as_json else game_pgn(*found)).encode())
     file.flush()
+
+
+def _export_reviewed(
+    games: "Iterable[tuple[GameRecord, Match]]", data: Path, file: IO[bytes]
+) -> None:
+    from boardctl.review.export import AnnotatedExport
+
+    export = AnnotatedExport(data)
+    file.writelines(text.encode() for text in export.pgn(games))
+    if export.unreviewed:
+        advice = "`boardctl review --all` reviews them now"
+        click.echo(f"Games with no review yet: {export.unreviewed}. {advice}.", err=True)

@@ -326,14 +326,24 @@ class Inspect(_Command, frozen=True, tag="inspect"):
     rewired: bool = False
 
 
-Overlay: TypeAlias = Literal["menu", "keyboard", "table", "doctor", "analysis", "pairing", "off"]
+class OfferMoments(_Command, frozen=True, tag="offer-moments"):
+    """The review of this revision of a game has found so many deciding moments."""
+
+    game: Id
+    revision: int
+    count: Annotated[int, Meta(ge=0)]
+
+
+Overlay: TypeAlias = Literal[
+    "menu", "keyboard", "table", "moments", "doctor", "analysis", "pairing", "off"
+]
 """A screen that lies over the game's until it is left."""
 
 
 class Show(_Command, frozen=True, tag="show"):
     """What a choice in the menu did to the screen."""
 
-    screen: Literal["menu", "keyboard", "table", "pairing", "off"] | None = None
+    screen: Literal["menu", "keyboard", "table", "moments", "pairing", "off"] | None = None
 
 
 LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting
@@ -384,5 +394,6 @@ Command: TypeAlias = (
     | Recall
     | Recount
     | Inspect
+    | OfferMoments
     | Show
 )

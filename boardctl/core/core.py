@@ -206,6 +206,8 @@ class Core:
                 self._backlight.wake(self.now)
                 if on or navigation.overlay == "doctor":
                     navigation.show("doctor" if on else None, rewired=rewired)
+            case do.OfferMoments():
+                navigation.moments.offer = command
             case do.Show(screen):
                 navigation.show(screen)
             case _:

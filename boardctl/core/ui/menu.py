@@ -76,6 +76,8 @@ def _during(view: Snapshot, game: GameRecord) -> Iterator[Item]:
 
 
 def _between(view: Snapshot) -> Iterator[Item]:
+    if view.moments:
+        yield Item("What decided it", do.Show("moments"))
     yield pages.TABLE
     yield from _odds(view)
     if view.game and "ending" in view.actions and view.game.ending_in_doubt:

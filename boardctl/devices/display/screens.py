@@ -12,6 +12,7 @@ from boardctl.devices.display.menu_screens import (
     draw_doctor,
     draw_keyboard,
     draw_menu,
+    draw_moment,
     draw_off,
     draw_pairing,
 )
@@ -59,6 +60,7 @@ _SCREENS: dict[Screen, Callable[[Scene], None]] = {
     "menu": draw_menu,
     "keyboard": draw_keyboard,
     "analysis": draw_analysis,
+    "moments": draw_moment,
     "doctor": draw_doctor,
     "pairing": draw_pairing,
     "off": draw_off,
