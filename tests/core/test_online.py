@@ -110,6 +110,18 @@ def test_a_victim_that_was_only_knocked_over_is_not_taken_for_the_capture():
     assert (table.sent, table.view.about_move.title) == (None, "Which did you play?")
 
 
+def test_the_opponents_capture_is_no_proof_of_a_recapture():
+    table = OnLichess()
+    table.play_both("e4 c6 Nc3 a6 Nd5")
+    table.server_plays("cxd5")
+    table.lift(chess.C6)
+    table.lift(chess.D5)
+    table.lift(chess.E4)
+    table.place(chess.D5)
+    table.tap("a", then=1)
+    assert (table.sent, table.view.about_move.on_buttons[0]) == (None, "exd5")
+
+
 def test_a_promotion_is_asked_about():
     table = OnLichess(setup=Setup.from_fen("standard", "8/P7/8/8/8/7k/8/4K3 w - - 0 1"))
     table.set_up(table.server.fen())

@@ -210,6 +210,8 @@ class OnlinePieces:
                     found = after.candidates()
                     if found.fits and before.wrong and (is_pressed or found.has_landed):
                         self._note_shown(game, plies, after.white_end, vouch=False)
+                        # That switch's opening was for the opponent's capture, and proves no other.
+                        self._vouched_for |= before.step(move).swapped
                         return
 
     def _is_carried_out(
