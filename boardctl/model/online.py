@@ -15,6 +15,7 @@ RAPID_FROM: Seconds = 480
 LONGEST_INITIAL: Seconds = 180 * 60
 LONGEST_INCREMENT: Seconds = 60
 TOP_LICHESS_LEVEL = 8
+BOTH_MOVED = 2  # plies, after which the clocks run and a game cannot be aborted
 
 LichessId: TypeAlias = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9]{8}\Z")]
 Username: TypeAlias = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{2,30}\Z")]

@@ -18,11 +18,10 @@ from boardctl.model.clock import Clock
 from boardctl.model.events import OTHER_END, End, Seconds
 from boardctl.model.game import DRAW, GameRecord, Ply, Reason, Result
 from boardctl.model.moves import move_on
-from boardctl.model.online import SITE, OnlineGame, OnlineState, RemoteSide
+from boardctl.model.online import BOTH_MOVED, SITE, OnlineGame, OnlineState, RemoteSide
 from boardctl.model.rules import UNKNOWN, Ending
 from boardctl.model.seats import Remote, folded
 
-FREE_PLIES = 2  # Lichess starts the clocks once each side has moved
 _WINS: dict[str | None, Result] = {"white": "1-0", "black": "0-1"}
 _REASONS: dict[str, Reason] = {
     "resign": "resignation",
@@ -165,7 +164,7 @@ def _clock(game: Game, times: tuple[Seconds, Seconds], now: Seconds) -> Clock:
     assert clock
     for end, left in zip((white_end, OTHER_END[white_end]), times, strict=True):
         clock = clock.with_face(end, replace(clock.face(end), left=max(0.0, left)))
-    return Clock(clock.a, clock.b, game.end_to_move, now if game.plies >= FREE_PLIES else None)
+    return Clock(clock.a, clock.b, game.end_to_move, now if game.plies >= BOTH_MOVED else None)
 
 
 def _moves(game: Game, given: Sequence[str]) -> list[chess.Move]:

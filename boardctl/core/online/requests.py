@@ -12,11 +12,10 @@ from boardctl.core.phases import OnlineAsking
 from boardctl.core.referee import Referee
 from boardctl.errors import RefusedError
 from boardctl.model.moves import move_on
-from boardctl.model.online import lichess_clock
+from boardctl.model.online import BOTH_MOVED, lichess_clock
 from boardctl.model.rules import UNKNOWN
 
 ON_THE_BOARD = "a Lichess game is on the board"
-BOTH_MOVED = 2  # plies
 
 _InGame: TypeAlias = do.OfferDraw | do.Resign | do.TakeBack | do.ClaimDraw | do.Adjourn | do.Resume
 

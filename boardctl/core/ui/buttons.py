@@ -7,6 +7,7 @@ from boardctl.model.events import End, Seconds
 
 # An edge counts at once, and then the contact gets this long to stop bouncing.
 BOUNCE: Seconds = 0.03
+DOUBLE_TAP: Seconds = 0.5
 HOLD: Seconds = 0.7
 KEPT: Seconds = 0.5
 LONG: Seconds = 1.2

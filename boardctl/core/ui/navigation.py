@@ -28,7 +28,7 @@ from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.core.ui.analysis import Analysis
 from boardctl.core.ui.answers import ClockPresses, WinnerTap
-from boardctl.core.ui.buttons import Buttons, Gesture
+from boardctl.core.ui.buttons import DOUBLE_TAP, Buttons, Gesture
 from boardctl.core.ui.keyboard import key_under
 from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.moments import MomentsOnOffer
@@ -38,7 +38,6 @@ from boardctl.model.game import DRAW
 from boardctl.model.time_control import NO_CLOCK
 
 REFLEX: Seconds = 2.0  # players hit the clock after an ending without thinking
-DOUBLE_TAP: Seconds = 0.5
 SAME_GRIP: Seconds = 1.0  # two presses further apart were not both meant for the menu
 AT_ONCE: Seconds = 0.05
 _BOARD_IGNORED = ("doctor", "analysis", "keyboard")
