@@ -3,24 +3,42 @@
 import io
 import json
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import chess.pgn
 
+
+class Target(NamedTuple):
+    exact: float  # the least share of games
+    doubted: float = 0.1  # the greatest share that are right, and carry a doubt
+    games: int | None = None  # the first so many are enough, which keeps the check short
+
+
 TARGETS = {
-    "tidy.tar.xz": 1.0,
-    "club.tar.xz": 0.995,
-    "blitz.tar.xz": 0.97,
-    "faulty.tar.xz": 0.92,
-    "packup.tar.xz": 0.98,
-    "variants.tar.xz": 0.97,
-    "underpromotion.tar.xz": 0.975,
-    "cases": 1.0,
-    "evenings": 1.0,
+    "postmortem.tar.xz": Target(0.93, doubted=0.55),
+    "magnets.tar.xz": Target(0.8, doubted=0.35),
+    "faulty.tar.xz": Target(0.92, doubted=0.3, games=100),
+    "upright.tar.xz": Target(0.99),
+    "packup.tar.xz": Target(0.98, games=100),
+    "blitz.tar.xz": Target(0.97, games=100),
+    "club.tar.xz": Target(1.0, games=60),
+    "tidy.tar.xz": Target(1.0, games=30),
+    "odds.tar.xz": Target(0.97, doubted=0.3, games=50),
+    "illegal.tar.xz": Target(0.95, games=50),
+    "variants.tar.xz": Target(0.97),
+    "underpromotion.tar.xz": Target(0.975, games=40),
+    "castling": Target(1.0),
+    "cases": Target(1.0, doubted=0.2),
+    "evenings": Target(1.0),
 }
+MOST_WRONG_WITHOUT_A_DOUBT = 0.25
+FEWEST_WRONG_TO_JUDGE = 10
 WORKED_MATCH = ["Alice", None, "Ben", None, "Ben"]
 THROUGH_THE_PINS = 100
 
@@ -31,11 +49,25 @@ def output(*command: str | Path, stdin: str | None = None) -> str:
     ).stdout
 
 
+def scored(folder: Path, name: str) -> str:
+    traces = folder / "traces" / name
+    with tempfile.TemporaryDirectory() as copy:
+        if traces.is_file():
+            shutil.unpack_archive(traces, copy)
+            truth = Path(copy, "truth.jsonl")
+            truth.write_text("".join(truth.read_text().splitlines(True)[: TARGETS[name].games]))
+            traces = Path(copy)
+        return output(sys.executable, folder / "score.py", traces).partition(": ")[2]
+
+
 def meets_target(folder: Path, name: str) -> bool:
-    report = output(sys.executable, folder / "score.py", folder / "traces" / name)
-    print(report, end="", flush=True)
-    exact, games = map(int, re.findall(r"(\d+)/(\d+) games exact", report)[0])
-    return exact / games >= TARGETS[name]
+    report, target = scored(folder, name), TARGETS[name]
+    print(f"{name}: {report}", end="", flush=True)
+    figures = re.findall(r"(\d+)/(\d+) games exact.* (\d+) wrong without.* (\d+) right", report)
+    exact, games, silent, doubted = map(int, figures[0])
+    wrong = games - exact
+    owns_up = wrong < FEWEST_WRONG_TO_JUDGE or silent <= wrong * MOST_WRONG_WITHOUT_A_DOUBT
+    return exact / games >= target.exact and doubted / games <= target.doubted and owns_up
 
 
 def replayed(trace: str) -> list[dict[str, object]]:

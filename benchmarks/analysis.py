@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from benchmarks.harness import show
-from benchmarks.reading import Game, games_in, generated_game, is_exact, start_of
+from benchmarks.reading import Game, at_pace, games_in, generated_game, is_exact, start_of
 from boardctl.core.inputs import Stop
 from boardctl.model import side_lines
 from boardctl.model.game import GameRecord
@@ -40,12 +40,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pgn", help="real games, in place of generated ones")
     parser.add_argument("--games", type=int, default=50)
+    parser.add_argument("--pace", type=float, default=1.0, help="0.65 is fast, 1.35 slow")
     options, whim = parser.parse_args(), random.Random(1)
     source = (
         games_in(options.pgn) if options.pgn else iter(lambda: generated_game(Setup(), whim), 0)
     )
     games = [resigned(game) for game in islice(source, options.games)]
-    for name, habits in HANDS.items():
+    for name, hands in HANDS.items():
+        habits = at_pace(hands, options.pace)
         places = [place_among_endings(recorded(g, habits, n), g) for n, g in enumerate(games)]
         offered = sum(bool(place) for place in places)
         show(name, f"{places.count(0)} of {len(games)} exact, and {offered} more on offer")

@@ -103,7 +103,7 @@ class Score:
         self._count_beeps([event.time for event in handled if event.warns], performance.illegal)
         self.games += 1
         self.plies += len(moves)
-        doubted = any(record.doubts for record in records)
+        doubted = any(record.doubts or record.other_endings for record in records)
         if len(records) == 1 and is_exact(records[0], moves):
             self.exact += 1
             self.exact_with_doubt += doubted

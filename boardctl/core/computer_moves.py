@@ -1,8 +1,7 @@
 """In a game against the computer, only the moves that it chose are its moves."""
 
-from dataclasses import replace
-
 import chess
+from msgspec.structs import replace
 
 from boardctl.core.scoresheet import Scoresheet
 from boardctl.model.events import as_wired

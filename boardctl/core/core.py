@@ -177,13 +177,17 @@ class Core:
         self._pieces.start_afresh() if is_first else self._pieces.scan()
 
     def _meet_deadlines(self, now: Seconds) -> list[Effect]:
-        effects: list[Effect] = []
+        referee, effects = self._referee, list[Effect]()
         while self._timer and self._timer[0] <= now:
             time, action = self._timer
-            self._referee.pass_time(time)
+            referee.pass_time(time)
+            read = referee.as_read
             effects += action() or []
-            effects += self._effects()
-        self._referee.pass_time(now)
+            if action == referee.advance_tracker and referee.as_read is read:
+                self._plan()  # most of the tracker's looks at the board change nothing
+            else:
+                effects += self._effects()
+        referee.pass_time(now)
         return effects
 
     def _command(self, command: do.Command) -> list[Effect]:

@@ -13,8 +13,8 @@ from boardctl.model.events import Seconds
 from boardctl.model.game import DoubtRecord, Ply
 
 ANALYSED_AT_ALL = -2.5
-CHOSEN_ABOVE = 3.5  # below this, the last moves stay the game
-OFFERED_ABOVE = -0.5  # and below this, nothing is said
+CHOSEN_ABOVE = 4.0  # below this the last moves stay the game, unless presses have stopped
+OFFERED_ABOVE = 0.0  # and below this, nothing is said
 OFFERED_WITHIN = 4.0  # of the best
 FORGOTTEN_BELOW = -16.0
 MOST_OFFERED = 3
@@ -22,11 +22,12 @@ MOST_FOLLOWED = 12
 SHORTEST_GAME = 6  # plies
 
 # What each event says for analysis, against play.
-MOVE = -0.6
-MOVE_IN_PLACE_OF_ONE = -1.2  # on top of that: a player changes one move, where analysts go further
+MOVE = -0.3
+MOVE_IN_PLACE_OF_ONE = -0.8  # on top of that: a player changes one move, where analysts go further
 MOVE_FAR_AHEAD = -1.5  # likewise, this many plies beyond the ending
 FAR_AHEAD = 10
 PRESS = -8.0
+SELDOM_FORGOTTEN = 0.25  # the share of moves
 MOST_FOR_NO_PRESS = 3.0  # from players who have always pressed
 GOING_BACK = (0.0, 1.4, 3.2, 4.0, 8.0)  # by the plies in a row, up to four or more
 ILLEGAL_MOVE = 3.0
@@ -65,6 +66,10 @@ class Position:
         return len(plies) == len(self.plies) and all(one.uci == other.uci for one, other in pairs)
 
 
+def _share_forgotten(moves: int, presses: int) -> float:
+    return (moves - presses + 1) / (moves + 2)
+
+
 class EndingJudge:
     def __init__(self, position: Position, *, is_off: bool = False) -> None:
         self._is_off = is_off  # as when the computer answers every move
@@ -73,9 +78,12 @@ class EndingJudge:
         self._scores: list[tuple[float, Position]] = []
         self._stillness: Seconds = 0.0  # the longest since the last event
         self._gone_back = 0  # plies, with no move since
-        self._moves = self._presses = 0
-        self._forgotten = 1.0  # the share of moves with no press, as of the latest press
-        self._is_pressed = True
+        pressed = [n for n, ply in enumerate(position.plies, 1) if ply.took is not None]
+        self._moves, self._presses = len(position.plies), len(pressed)
+        # The share of moves with no press, as of the latest press.
+        self._forgotten = _share_forgotten(pressed[-1], len(pressed)) if pressed else 1.0
+        self._unpressed = self._moves - max(pressed, default=0)  # moves in a row
+        self._is_pressed = not pressed or not self._unpressed
         self._pauses, self._sum_of_logs, self._sum_of_squares = 0, 0.0, 0.0  # before moves
 
     @property
@@ -92,8 +100,8 @@ class EndingJudge:
     def note_press(self) -> None:
         """One that follows a move."""
         self._presses += not self._is_pressed
-        self._forgotten = (self._moves - self._presses + 1) / (self._moves + 2)
-        self._is_pressed = True
+        self._forgotten = _share_forgotten(self._moves, self._presses)
+        self._is_pressed, self._unpressed = True, 0
         self._add(PRESS)
 
     @property
@@ -104,6 +112,14 @@ class EndingJudge:
         self._event(self._standing, LOST, self._usual())
         self._stood_on = False
 
+    def note_gone_back(self, *, was_lost: bool) -> None:
+        """The pieces were put back to an earlier position, by no moves that could be read."""
+        if was_lost:
+            self._add(GOING_BACK[-1] - LOST)
+        else:
+            self._event(self._standing, GOING_BACK[-1], self._usual())
+            self._stood_on = False
+
     def note_position(self, position: Position, shared: int, *, is_amended: bool) -> None:
         """It is settled, and has this many plies in common with the one before."""
         back, added = len(self._standing.plies) - shared, position.plies[shared:]
@@ -112,6 +128,8 @@ class EndingJudge:
         if (is_amended and not is_afresh) or not (back or added):
             self._standing = position
             return
+        if is_amended:  # however far back the new reading reaches, the hands did one thing
+            back, added = 1, added[-1:]
         gone_before, self._gone_back = self._gone_back, self._gone_back + back
         score = GOING_BACK[min(self._gone_back, 4)] - GOING_BACK[min(gone_before, 4)]
         score += ILLEGAL_MOVE * sum(ply.illegal for ply in added)
@@ -122,15 +140,14 @@ class EndingJudge:
         if added:
             self._is_pressed = False
             self._moves += 1
+            self._unpressed += 1
 
     def assume(self, positions: list[Position]) -> None:
         """Endings that were suspected before a restart, likeliest first."""
         self._scores = [(CHOSEN_ABOVE - rank, each) for rank, each in enumerate(positions)]
 
     def suspected(self) -> list[Position]:
-        return [
-            position for score, position in self._scores[:MOST_OFFERED] if score > OFFERED_ABOVE
-        ]
+        return [each for score, each in self._scores[:MOST_OFFERED] if score > OFFERED_ABOVE]
 
     def verdict(self, final: Position) -> tuple[Position, list[Position], bool]:
         """Where play stopped, the other endings to offer, and whether the rest was analysis."""
@@ -140,7 +157,9 @@ class EndingJudge:
         others = [(score, each) for score, each in scores if not each.has_moves_of(final.plies)]
         if not others or others[0][0] < max(OFFERED_ABOVE, own - OFFERED_WITHIN):
             return final, [], own > CHOSEN_ABOVE
-        if others[0][0] <= max(CHOSEN_ABOVE, own):
+        has_stopped_pressing = self._unpressed >= 2 and self._forgotten < SELDOM_FORGOTTEN
+        needed = OFFERED_ABOVE if has_stopped_pressing else CHOSEN_ABOVE
+        if others[0][0] <= max(needed, own):
             return final, [each for _, each in others[:MOST_OFFERED]], own > CHOSEN_ABOVE
         (best, chosen), *rest = others
         ranked = sorted([*rest, (max(own, 0.0), final)], key=lambda each: -each[0])

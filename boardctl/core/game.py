@@ -93,14 +93,17 @@ class Game:
 
     def follow(self, before: TrackedGame, tracked: TrackedGame, now: Seconds) -> None:
         sheet, judge = self.sheet, self.history.judge
-        if tracked.incomplete and not self.record.incomplete:
+        if tracked.incomplete and not (self.record.incomplete or before.gone_back):
             judge.note_lost()
+        if tracked.gone_back and not before.gone_back:
+            judge.note_gone_back(was_lost=before.incomplete)
         if tracked.odds != before.odds or (tracked.odds and tracked.odds != self.record.setup):
             sheet.start_from(tracked.odds or self._usual_setup, tracked.moves)
         self.write_moves(tracked.moves, now)
         if tracked.doubts or self.record.doubts or tracked.incomplete != self.record.incomplete:
             sheet.write_doubts(tracked.doubts, incomplete=tracked.incomplete)
-        sheet.change(guessed=tracked.guessed, pressed=tracked.pressed)
+        if (tracked.guessed, tracked.pressed) != (self.record.guessed, self.record.pressed):
+            sheet.change(guessed=tracked.guessed, pressed=tracked.pressed)
         taken_back = tracked.takebacks > before.takebacks
         if taken_back:
             self._count_takeback(tracked.taken_back_to)

@@ -7,6 +7,7 @@ from boardctl.core.scoresheet import Scoresheet
 from boardctl.model import side_lines
 from boardctl.model.clock import Clock
 from boardctl.model.moves import shared_plies
+from boardctl.model.side_lines import Plies
 
 
 class History:
@@ -21,19 +22,16 @@ class History:
 
     def note_settled(self, plies: int, clock: Clock | None, *, taken_back: bool) -> None:
         """With a standing `clock`, moves that were tried unpressed and put back are nothing."""
-        record, before = self._sheet.record, self.judge.standing.plies
-        now = record.plies[:plies]
+        record, standing = self._sheet.record, self.judge.standing
+        now, before = record.plies[:plies], standing.plies
+        if now == before and standing.doubts == record.doubts and standing.clock is clock:
+            return
         is_extended = before == now[: len(before)]
         shared = len(before) if is_extended else shared_plies(before, now)
         left = before[shared:]
         if left and plies < len(record.plies):  # they may yet come back
             return
-        # The tracker has read the same moves otherwise, or a slide has gone on.
-        in_their_place = now[shared : len(before)]
-        is_reread = len(left) == len(in_their_place) > 0 and (
-            len(left) == 1 or left[-1].uci == in_their_place[-1].uci
-        )
-        is_amended = is_reread and not taken_back
+        is_amended = not taken_back and _is_reread(left, now[shared:])
         is_paused = clock is not None and not clock.running
         if left and not is_amended and not (is_paused and all(ply.took is None for ply in left)):
             self._sheet.keep_line(shared, left)
@@ -58,3 +56,12 @@ class History:
         sheet.replace_with(side_lines.with_other_endings(record, [each.plies for each in others]))
         clock = chosen.clock
         return replace(clock, since=None) if clock else None
+
+
+def _is_reread(left: Plies, instead: Plies) -> bool:
+    """Whether the tracker has read the same handling otherwise, or a slide has gone on."""
+    if not left or not instead:
+        return False
+    kept = len({ply.uci for ply in left} & {ply.uci for ply in instead})
+    is_same_end = len(left) <= len(instead) and left[-1].uci == instead[len(left) - 1].uci
+    return len(left) == 1 or is_same_end or 2 * kept >= len(left)

@@ -345,10 +345,7 @@ class Referee:
     def _follow_play(self, game: Game, before: TrackedGame) -> None:
         tracked, plies, was_left = self.tracked, game.plies, isinstance(self.phase, Left)
         has_left = tracked.stage in (Stage.LEFT, Stage.RESET)
-        is_same = (
-            (tracked.moves, tracked.doubts) == (before.moves, before.doubts) if was_left else False
-        )
-        if was_left and (not tracked.moves or (has_left and is_same)):
+        if was_left and (not tracked.moves or (has_left and tracked.reads_as(before))):
             return
         self._write(game, before)
         if not game.plies:
@@ -356,7 +353,7 @@ class Referee:
                 self.drop()
             return
         is_sure = (has_left or tracked.settled == game.plies) and not tracked.guessed
-        if is_sure and self.ending_of(game):
+        if is_sure and game.sheet.is_over():
             self._end_on_the_board(game)
         elif has_left:
             left_at = self.now if tracked.disturbed_since is None else tracked.disturbed_since

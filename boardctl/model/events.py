@@ -14,11 +14,12 @@ End: TypeAlias = Literal["a", "b"]
 ENDS: tuple[End, End] = ("a", "b")
 OTHER_END: dict[End, End] = {"a": "b", "b": "a"}
 START_SQUARES: Squares = 0xFFFF_0000_0000_FFFF
+_REVERSED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def turned(squares: Squares) -> Squares:
     """The same squares seen from the other end of the board."""
-    return int(f"{squares:064b}"[::-1], 2)
+    return int.from_bytes(squares.to_bytes(8, "little").translate(_REVERSED_BYTES), "big")
 
 
 def as_wired(squares: Squares, white_end: End) -> Squares:

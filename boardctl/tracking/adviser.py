@@ -39,7 +39,7 @@ class Adviser:
     def review(self, now: Seconds, still: Seconds) -> None:
         switches, best, advice = self._context.switches, self._beam.best, self.advice
         if best.line.occupied == switches.closed and not best.has_faults:
-            self.advice = None
+            self.advice = self._request = None
             return
         if advice and advice.kind == "illegal":
             if not advice.squares & ~best.wrong(switches):
@@ -48,7 +48,16 @@ class Adviser:
                 self._context.doubts.mark(best.line.ply)
         is_pressed = self._pressed_at >= switches.last_change
         if still >= timeouts.STEADY or is_pressed or best.is_pressed:
-            self.advice = self._choose(best, now, is_pressed=is_pressed)
+            chosen = self._choose(best, now, is_pressed=is_pressed)
+            if chosen or not self._request_holds(best, still):
+                self.advice = chosen
+
+    def _request_holds(self, best: Reading, still: Seconds) -> bool:
+        """It stays up while the next move is made, or it would chirp again after that."""
+        switches = self._context.switches
+        is_unseen = best.excused & best.line.occupied & ~switches.closed
+        is_under_way = best.wrong(switches) and still < timeouts.GUESS_REST
+        return bool(self.advice and self.advice.kind == "unseen" and is_unseen and is_under_way)
 
     def _choose(self, best: Reading, now: Seconds, *, is_pressed: bool) -> Advice | None:
         context, switches = self._context, self._context.switches
@@ -81,7 +90,7 @@ class Adviser:
         return None
 
     def _worded(self, request: Advice, now: Seconds) -> Advice:
-        if request != self._request or self.advice is None:
+        if request != self._request:
             self._request, self._requested_at = request, now
         if now - self._requested_at < REMINDED_AFTER:
             return request

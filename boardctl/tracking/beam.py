@@ -44,6 +44,13 @@ class Beam:
         self._effort_began, self._effort = now, 0
         self._rank(now)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the cheapest reading fits every switch, with a last move that was seen."""
+        best = self.best
+        is_fit = best.line.occupied == self._switches.closed
+        return is_fit and best is self.readings[0] and best.was_seen_to_land
+
     def change(self, change: SwitchChange, now: Seconds) -> None:
         """Take in a change that has just been applied to the switches."""
         readings, switches = self.readings, self._switches
@@ -90,6 +97,8 @@ class Beam:
     def rivals(self) -> list[Reading]:
         """The other readings of the same length that fit about as well as the best."""
         best = self.best
+        if len(self.readings) == 1:
+            return []
         limit = best.total + best.doubt_margin
         return [
             rival
@@ -102,7 +111,9 @@ class Beam:
 
     def alternatives(self) -> tuple[Alternative, ...]:
         """The other moves, old and new, that fit about as well as the best reading's."""
-        others = (difference(self.best.line, rival.line) for rival in self.rivals()[:MOST_RIVALS])
+        if not (rivals := self.rivals()):
+            return self.best.alternatives
+        others = (difference(self.best.line, rival.line) for rival in rivals[:MOST_RIVALS])
         return (*self.best.alternatives, *(other for other in others if other is not None))
 
     def has_rival_start(self) -> bool:
@@ -119,7 +130,8 @@ class Beam:
     def has_unshown_move(self) -> bool:
         """Whether a move that is too unlikely to show would explain the board much better."""
         cheapest = self.readings[0]
-        return cheapest.total < self.best.total - costs.DOUBT_WITHIN
+        is_better = cheapest.total < self.best.total - costs.DOUBT_WITHIN
+        return is_better and not self.best.line.is_over()
 
     def freeze_old_moves(self) -> None:
         """Drop the readings that parted from the best long ago, keeping close ones as doubts."""
@@ -148,6 +160,7 @@ class Beam:
         """Try the moves through `focus` on each reading, and then their replies."""
         if now != self._effort_began:
             self._effort_began, self._effort = now, 0
+        most_tried_illegally = 0 if self.is_plain else MOST_TRIED_ILLEGALLY
         scoring.price(self.readings, self._switches, now)
         wave = sorted(self.readings, key=_by_best_case)
         cheapest = min(map(_by_total, wave))
@@ -162,7 +175,7 @@ class Beam:
                 proposals += seen
                 self._effort += len(seen) + bool(depth)
                 if (
-                    rank < MOST_TRIED_ILLEGALLY
+                    rank < most_tried_illegally
                     and reading.total - reading.cost > costs.PLAINLY_WRONG
                 ):
                     proposals += rule_breaking.illegal_moves(reading, self._switches, now)
@@ -195,7 +208,7 @@ class Beam:
         if need is Need.NONE:
             return []
         reading.note_guessing(now)
-        steps = guesses.unseen_steps(reading, self._switches, need, limit)
+        steps = guesses.unseen_steps(reading, self._switches, need, now, limit)
         self._effort += 1 + len(steps)
         return guesses.guessed_moves(reading, steps, self._switches, now, limit)
 
@@ -213,6 +226,9 @@ class Beam:
         self._prune(now)
 
     def _prune(self, now: Seconds) -> None:
+        if len(self.readings) == 1:
+            self.best = self.readings[0]
+            return
         readings = without_cover_ups(self.readings, self.best, self._switches, now)
         ordered = sorted(readings, key=_by_total)
         best = next((c for c in ordered if self._is_presentable(c, now)), None)

@@ -10,6 +10,9 @@ SWEPT_PIECES = 7  # more than a sleeve knocks over
 PIECES_SENT_HOME = 3
 MOST_PIECES_UNSEEN = 2
 UPSET_SQUARES = 7  # with so many wrong, no move is read
+# Packing up may undo the last two moves by chance, and comes near every position of an opening.
+PLIES_UNDONE_BY_CHANCE = 2
+SQUARES_IN_AN_OPENING = 10
 
 
 def sent_home(before: Squares, closed: Squares, ignored: Squares, home: Squares) -> int:
@@ -47,6 +50,16 @@ def shows_result_kings(line: Line, switches: Switches, ignored: Squares) -> bool
     if (arrived & ~chess.BB_CENTER).bit_count() > replaced.bit_count():
         return False
     return ((arrived | kings | replaced) & centre).bit_count() >= 2
+
+
+def shows_earlier_position(line: Line, closed: Squares, ignored: Squares) -> bool:
+    """Whether the pieces have been put back to where they stood some moves ago."""
+    if ((closed ^ line.back_to(0).occupied) & ~ignored).bit_count() <= SQUARES_IN_AN_OPENING:
+        return False
+    earlier = line.back_to(line.ply - PLIES_UNDONE_BY_CHANCE).parent
+    while earlier and (earlier.occupied ^ closed) & ~ignored:
+        earlier = earlier.parent
+    return earlier is not None
 
 
 def is_played_on(wrong: Squares, closed: Squares, home: Squares) -> bool:

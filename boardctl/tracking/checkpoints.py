@@ -1,6 +1,7 @@
 """Positions at rest. A game that ends in packing up ends at the last of them."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from boardctl.model.events import Seconds, Squares
 from boardctl.tracking import board_patterns, timeouts
@@ -12,8 +13,7 @@ MOST_PLIES_WITHOUT_REST = 3  # packing up seldom looks like more legal moves tha
 LONGEST_TAKEBACK = 3  # plies; a longer one is believed only when play goes on from it
 
 
-@dataclass(frozen=True, slots=True)
-class Checkpoint:
+class Checkpoint(Struct, frozen=True):
     line: Line
     alternatives: tuple[Alternative, ...] = ()
     may_lack_a_move: bool = False  # a missing king may have captured

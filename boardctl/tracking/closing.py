@@ -3,10 +3,12 @@
 from chess import BB_CENTER
 
 from boardctl.model.events import Seconds, Squares
-from boardctl.tracking import board_patterns, timeouts
+from boardctl.tracking import board_patterns, costs, timeouts
 from boardctl.tracking.beam import Beam
 from boardctl.tracking.context import Context
+from boardctl.tracking.move_prior import surprise
 from boardctl.tracking.reading import Reading
+from boardctl.tracking.scoresheet import Scoresheet
 
 
 def choose_final_moves(context: Context, beam: Beam, now: Seconds, *, is_lost: bool) -> None:
@@ -41,6 +43,15 @@ def drop_pieces_in_the_hand(context: Context, *, seen_only: bool) -> None:
         context.doubts.mark(sheet.line.ply)
 
 
+def is_usual_unseen_capture(sheet: Scoresheet) -> bool:
+    """Whether the last move is a natural capture, by hands that have hidden a victim before."""
+    line, step = sheet.line, sheet.line.step
+    if not (line.parent and step and step.swapped) or line.is_over():
+        return False
+    is_natural = surprise(line.parent, step) <= costs.NATURAL_MOVE
+    return is_natural and sheet.answered_unseen_captures() > 0
+
+
 def doubtful_last_plies(context: Context) -> set[int]:
     """Of a game that has ended: a guess, and what may be packing up that a power cut hid."""
     sheet, gap = context.sheet, context.gap
@@ -54,7 +65,8 @@ def doubtful_last_plies(context: Context) -> set[int]:
         line = line.parent
     if line.ply >= gap.bridged_to:
         plies.clear()
-    return plies | {sheet.line.ply} if sheet.guessed else plies
+    is_doubtful = sheet.guessed and sheet.trusted_guess != sheet.line.digest
+    return plies | {sheet.line.ply} if is_doubtful else plies
 
 
 def _unseen_last_move(context: Context, beam: Beam, now: Seconds) -> Reading | None:

@@ -69,6 +69,7 @@ SWAPPED_IN_TURN: Final = 8.0  # castling in place, but king and rook were never 
 # Changes of mind.
 TAKEBACK: Final = Ramp(2.5, 3.7, 6.0, 5.2)  # by how long the move had stood
 TAKEBACK_AFTER_PRESS: Final = 1.5  # on top of that
+TAKEBACK_IN_THEIR_MOVE: Final = 2.5  # likewise, if a piece of the opponent is long gone
 FURTHER_TAKEBACK: Final = 2.0
 TAKEBACK_OUT_OF_ORDER: Final = 8.0
 CASTLING_IN_HALVES: Final = 1.0  # the first half was a legal move in itself
@@ -109,6 +110,7 @@ MISSED_MOVES_BEHIND_AT_MOST: Final = 5.0
 # Which move a player would choose: the sum of the rows that describe it, within these bounds.
 # The rows are rounded from a regression of the moves played on the legal moves in public games.
 LIKELIEST_MOVE: Final = 0.3
+NATURAL_MOVE: Final = 3.0
 UNLIKELIEST_MOVE: Final = 6.4
 UNLIKELIEST_RETURN: Final = 3.5  # to the square that it has just left, as in a repetition
 MOVE_PRIOR: Final = {
@@ -141,16 +143,25 @@ MOVE_PRIOR: Final = {
     "ignores a threat": 1.4,
     "goes back": -0.5,
     # ...and by where it goes.
-    "centre pawn sets out": -1.1,
-    "wing pawn takes two steps": 0.6,
+    "centre pawn sets out": -0.7,
+    "centre pawn takes two steps": -0.6,
+    "wing pawn takes two steps": 0.2,
     "pawn nears promotion": -1.6,
     "retreats": 0.2,
     "leaves the centre": 0.3,
     "develops": -0.4,
-    "knight to its natural square": -0.8,
+    "knight to its natural square": -1.4,
+    "knight to an outpost": -0.4,
+    "fianchetto": -0.7,
     "minor piece to the rim": 0.9,
     "rook to an open file": -0.7,
+    "rook to the seventh": -0.8,
+    "queen on its first rank": 0.8,
     "king gives up castling": 1.8,
+    "nears the enemy king": -0.2,
+    "leaves the enemy king": 0.2,
+    "king closes in": -0.7,
+    "king backs off": 0.7,
 }
 
 # On top of that, where the choice of move is all the evidence there is.

@@ -77,7 +77,7 @@ def underpromoted_moves(
 def propose(reading: Reading, step: Step, fit: Fit, switches: Switches, now: Seconds) -> Proposal:
     line = reading.line
     cost = reading.cost + fit.cost + (0.0 if step.is_illegal else surprise(line, step))
-    if fit.landing_unseen and step.filled and mates(line, step):
+    if (step.filled or not fit.landing_unseen) and mates(line, step):  # no piece in the hand
         cost += costs.MATES
     if unseen := reading.excused & line.waiters & ~(step.touched | line.unmoved):
         cost += passing_up(line, unseen)

@@ -60,7 +60,9 @@ def need_after_change(
     return Need.NONE
 
 
-def unseen_steps(reading: Reading, switches: Switches, need: Need, limit: float) -> list[Step]:
+def unseen_steps(
+    reading: Reading, switches: Switches, need: Need, now: Seconds, limit: float
+) -> list[Step]:
     """The moves of which the switches may have missed a part, within a cost of `limit`."""
     line = reading.line
     wrong = reading.wrong(switches)
@@ -80,7 +82,25 @@ def unseen_steps(reading: Reading, switches: Switches, need: Need, limit: float)
         steps = [step for step in steps if step.touched & (line.waiters | reading.excused)]
     if spare > costs.LIFT_UNSEEN_UNTRIED - costs.GAP.low:
         steps += _from_stuck(reading, switches)
-    return steps
+    return _affordable(reading, steps, switches, now, spare)
+
+
+def _affordable(
+    reading: Reading, steps: list[Step], switches: Switches, now: Seconds, spare: float
+) -> list[Step]:
+    """Most guesses leave so much unexplained that they are not worth weighing."""
+    wrong = reading.wrong(switches)
+    loose = reading.excused | switches.chattering
+    left_over: dict[Squares, float] = {}
+    kept = []
+    for step in steps:
+        rest = wrong & ~step.touched
+        if rest not in left_over:
+            left_over[rest] = reading.disagreement(rest, switches, now)
+        is_unseen = step.filled & ~(switches.closed | loose)
+        if left_over[rest] + (costs.LANDING_UNSEEN_UNTRIED if is_unseen else 0.0) < spare:
+            kept.append(step)
+    return kept
 
 
 def guessed_moves(
@@ -91,8 +111,9 @@ def guessed_moves(
     lifted = reading.wrong(switches) & reading.line.movers
     trusted = switches.closed & ~(reading.excused | switches.chattering)
     spare = limit - reading.cost
-    victims = {s: apparent_victims(reading, s, switches) for s in scan_forward(lifted)}
-    trips = {s: trips_in_flight(reading, s, switches) for s in scan_forward(lifted)}
+    origins = {step.origin for step in steps if lifted >> step.origin & 1}
+    victims = {origin: apparent_victims(reading, origin, switches) for origin in origins}
+    trips = {origin: trips_in_flight(reading, origin, switches) for origin in origins}
     proposals = []
     for step in steps:
         if reading.line.illegal_moves and step.swapped & reading.line.kings & reading.line.waiters:
@@ -110,7 +131,8 @@ def guessed_moves(
             if not chess.BB_KING_ATTACKS[trip] & way:
                 fit.charge(costs.IGNORES_TRIP)
                 break
-        if fit.cost < spare:
+        rest = reading.wrong(switches) & ~(step.touched | fit.excused)
+        if fit.cost + reading.disagreement(rest, switches, now) < spare:
             proposals.append(propose(reading, step, fit, switches, now))
     return proposals
 
@@ -120,11 +142,15 @@ def _from_stuck(reading: Reading, switches: Switches) -> Iterator[Step]:
     line = reading.line
     wrong = reading.wrong(switches)
     arrivals = wrong & switches.closed
-    arrivals |= line.waiters & ~switches.unchanged_since(line.waiters, reading.acted_at) & ~wrong
+    arrivals |= switches.changed_after(line.waiters & ~wrong, reading.acted_at)
     origins = line.movers & switches.closed & ~(reading.excused | switches.chattering)
     for origin in scan_forward(origins if arrivals else 0):
-        if _reach(line, origin) & arrivals:
+        if _reach(line, origin) & arrivals and _is_unblocked(line, origin, arrivals):
             yield from (step for step in line.steps_from(origin) if arrivals >> step.target & 1)
+
+
+def _is_unblocked(line: Line, origin: Square, targets: Squares) -> bool:
+    return bool(line.wired(line.board.pawns) >> origin & 1 or line.attacks(origin) & targets)
 
 
 def _reach(line: Line, origin: Square) -> Squares:

@@ -57,7 +57,7 @@ def _misplaced_piece(reading: Reading, switches: Switches, now: Seconds) -> tupl
 def trips_in_flight(reading: Reading, origin: Square, switches: Switches) -> Squares:
     """The empty squares that closed for a moment just after a piece left `origin`."""
     lifted = switches.changed_at[origin]
-    empty = BB_ALL & ~(switches.closed | reading.line.occupied)
+    empty = switches.changed_after(BB_ALL & ~(switches.closed | reading.line.occupied), lifted)
     before, changed = switches.changed_before, switches.changed_at
     return sum(
         1 << square

@@ -31,6 +31,7 @@ class Line:
         "has_stopped",
         "illegal_moves",
         "is_drawn",
+        "kings",
         "movers",
         "occupied",
         "odds",
@@ -75,6 +76,7 @@ class Line:
             if step.is_illegal:
                 self.illegal_moves += (step.move,)
         self.occupied = self.movers | self.waiters
+        self.kings = self.wired(board.kings)
         self.is_drawn = self._is_drawn()
         # After an illegal move a king can be taken.
         self.has_stopped = self.is_drawn or board.kings.bit_count() < 2
@@ -91,10 +93,6 @@ class Line:
     @property
     def end_to_move(self) -> End:
         return "a" if self.board.turn != self.far_end else "b"
-
-    @property
-    def kings(self) -> Squares:
-        return self.wired(self.board.kings)
 
     def wired(self, squares: Squares) -> Squares:
         return turned(squares) if self.far_end else squares

@@ -15,6 +15,7 @@ _ENDGAME_PIECES = 6  # besides pawns
 _CENTRE_FILES = chess.BB_FILE_C | chess.BB_FILE_D | chess.BB_FILE_E
 _RIM = chess.BB_FILE_A | chess.BB_FILE_H | chess.BB_BACKRANKS
 _FROM_CENTRE = [abs(2 * (s & 7) - 7) + abs(2 * (s >> 3) - 7) for s in chess.SQUARES]
+_DISTANCES = [[chess.square_distance(a, b) for b in chess.SQUARES] for a in chess.SQUARES]
 
 
 def surprise(line: Line, step: Step) -> float:
@@ -82,35 +83,65 @@ def traits(line: Line, step: Step) -> Iterator[str]:
 
 
 def _placement(board: chess.Board, piece: int, origin: Square, target: Square) -> Iterator[str]:
-    endgame = (board.occupied & ~board.pawns).bit_count() <= _ENDGAME_PIECES
-    mirror = 0 if board.turn == chess.WHITE else 7
-    from_rank, to_rank = origin >> 3 ^ mirror, target >> 3 ^ mirror
+    mirror = 0 if board.turn == chess.WHITE else 56
+    origin, target = origin ^ mirror, target ^ mirror  # as if White were moving
     if piece == chess.PAWN:
-        yield "pawn"
-        if to_rank >= 5:
-            yield "pawn nears promotion"
-        elif from_rank == 1 and BB_SQUARES[target] & _CENTRE_FILES:
-            yield "centre pawn sets out"
-        elif to_rank - from_rank == 2:
-            yield "wing pawn takes two steps"
+        yield from _pawn_placement(origin, target)
         return
+    endgame = (board.occupied & ~board.pawns).bit_count() <= _ENDGAME_PIECES
     yield "king in an endgame" if endgame and piece == chess.KING else chess.piece_name(piece)
-    if to_rank < from_rank:
+    if target >> 3 < origin >> 3:
         yield "retreats"
     if _FROM_CENTRE[target] > _FROM_CENTRE[origin]:
         yield "leaves the centre"
-    if piece in (chess.KNIGHT, chess.BISHOP):
+    distance = _DISTANCES[(board.king(not board.turn) or 0) ^ mirror]
+    nearer = distance[origin] - distance[target]
+    if piece != chess.KING:
+        if nearer:
+            yield "nears the enemy king" if nearer > 0 else "leaves the enemy king"
+        yield from _piece_placement(board, piece, origin, target)
+    elif endgame and nearer:
+        yield "king closes in" if nearer > 0 else "king backs off"
+    elif not endgame and board.has_castling_rights(board.turn):
+        yield "king gives up castling"
+
+
+def _pawn_placement(origin: Square, target: Square) -> Iterator[str]:
+    yield "pawn"
+    is_central = BB_SQUARES[target] & _CENTRE_FILES
+    if target >= chess.A6:
+        yield "pawn nears promotion"
+    elif origin < chess.A3 and is_central:
+        yield "centre pawn sets out"
+    if target - origin == 16:
+        yield "centre pawn takes two steps" if is_central else "wing pawn takes two steps"
+
+
+def _piece_placement(
+    board: chess.Board, piece: int, origin: Square, target: Square
+) -> Iterator[str]:
+    from_rank, to_rank = origin >> 3, target >> 3
+    if piece == chess.QUEEN:
+        if to_rank == 0:
+            yield "queen on its first rank"
+    elif piece == chess.ROOK:
+        own_pawns = board.pawns & board.occupied_co[board.turn]
+        if from_rank == to_rank and not chess.BB_FILES[target & 7] & own_pawns:
+            yield "rook to an open file"
+        elif from_rank != to_rank == 6:
+            yield "rook to the seventh"
+    else:
         if from_rank == 0:
             yield "develops"
         if BB_SQUARES[target] & _RIM:
             yield "minor piece to the rim"
-        elif piece == chess.KNIGHT and from_rank == 0 and to_rank == 2:
+        elif piece == chess.BISHOP:
+            if target in (chess.B2, chess.G2):
+                yield "fianchetto"
+        elif from_rank == 0 and to_rank == 2:
             yield "knight to its natural square"
-    elif piece == chess.ROOK and (origin ^ target) & 7:
-        if not chess.BB_FILES[target & 7] & board.pawns & board.occupied_co[board.turn]:
-            yield "rook to an open file"
-    elif piece == chess.KING and not endgame and board.has_castling_rights(board.turn):
-        yield "king gives up castling"
+        elif to_rank >= 3 and 2 <= target & 7 <= 5:
+            yield "knight to an outpost"
 
 
 def _attacks(board: chess.Board, piece: int, origin: Square, target: Square) -> int:

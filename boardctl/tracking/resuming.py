@@ -12,6 +12,7 @@ from boardctl.tracking.events import EndingDisturbed, Event, Matched, PlayedOn, 
 from boardctl.tracking.lines import Line
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.return_search import ReturnSearch
+from boardctl.tracking.switches import Switches
 from boardctl.tracking.view import Doubt
 
 FEWEST_PIECES_FOR_AN_OPENING = 24  # with fewer, too many boards are a few plies from the start
@@ -40,7 +41,15 @@ def resume(context: Context, line: Line, doubts: Iterable[Doubt], now: Seconds) 
         return event
     if line.is_over():
         return EndingDisturbed(search)
-    return PlayedOn(search) if sheet.incomplete else Upset(search)
+    if sheet.incomplete:
+        return PlayedOn(search)
+    return Matched([held]) if _shows_an_illegal_move(held, switches) else Upset(search)
+
+
+def _shows_an_illegal_move(held: Reading, switches: Switches) -> bool:
+    """One piece of the side to move stands elsewhere. It may be put back, or left to stand."""
+    wrong = held.wrong(switches)
+    return wrong.bit_count() == 2 and bool(wrong & held.line.movers and wrong & switches.closed)
 
 
 def bridge_gap(context: Context) -> Matched | SetUpAgain | None:

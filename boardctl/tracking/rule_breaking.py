@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import chess
-from chess import Square, scan_forward
+from chess import scan_forward
 
-from boardctl.model.events import Seconds, Squares
+from boardctl.model.events import Seconds
 from boardctl.tracking import costs, timeouts
 from boardctl.tracking.evidence import weigh
 from boardctl.tracking.growth import Proposal, propose
@@ -40,24 +40,18 @@ def _plain_steps(reading: Reading, switches: Switches, now: Seconds) -> Iterator
             if (changed := castling.vacated | castling.filled) and not changed & ~wrong:
                 yield castling
     rested = now - timeouts.STEADY + timeouts.ROUNDING
-    steady = switches.unchanged_since(wrong, rested)
-    lifted, arrived = steady & line.movers, steady & switches.closed
-    for origin in scan_forward(lifted):
-        earlier = switches.unchanged_since(arrived, switches.changed_at[origin] - timeouts.STEADY)
-        targets = arrived & ~earlier | _replaced_since_lift(reading, origin, switches)
+    arrived = wrong & switches.closed
+    victims = line.waiters & switches.closed & ~line.kings
+    for origin in scan_forward(switches.unchanged_since(wrong & line.movers, rested)):
+        lifted = switches.changed_at[origin]
+        targets = switches.changed_after(arrived, lifted - timeouts.STEADY)
+        targets |= switches.changed_after(victims, lifted)
         for target in scan_forward(switches.unchanged_since(targets, rested)):
+            if any(step.target == target for step in line.steps_from(origin)):
+                continue
             move = line.move_between(origin, target)
-            if not line.board.is_legal(move) and _can_stand(line.board, move):
+            if _can_stand(line.board, move):
                 yield Step(line.board, move, line.far_end, is_illegal=True)
-
-
-def _replaced_since_lift(reading: Reading, origin: Square, switches: Switches) -> Squares:
-    """The opponent's squares that have closed again since a piece left `origin`."""
-    lifted, changed_at = switches.changed_at[origin], switches.changed_at
-    if switches.last_change <= lifted:
-        return 0
-    standing = reading.line.waiters & switches.closed & ~reading.line.kings
-    return sum(1 << square for square in scan_forward(standing) if changed_at[square] > lifted)
 
 
 def _can_stand(board: chess.Board, move: chess.Move) -> bool:

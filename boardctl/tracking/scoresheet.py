@@ -15,8 +15,11 @@ class Scoresheet:
         self.confirmed = line  # the settled moves, kept while another reading flickers by
         self._put_back_to: int | None = None
         self._guesses: set[int] = set()  # the digests of lines whose last move was not seen to land
+        self._guessed_captures: dict[int, int] = {}  # the digests of all such, by ply
+        self.trusted_guess: int | None = None  # the digest of one that is no doubt
         self.pressed = 0  # the last ply for which its player pressed the clock
         self.incomplete = False  # play went on unread, so the moves stop short
+        self.gone_back = False  # the pieces were put back to an earlier position, unread
 
     @property
     def has_ending(self) -> bool:
@@ -40,6 +43,19 @@ class Scoresheet:
 
     def note_guess(self, line: Line) -> None:
         self._guesses.add(line.digest)
+        if line.step and line.step.swapped:
+            self._guessed_captures[line.ply] = line.digest
+
+    def answered_unseen_captures(self) -> int:
+        """How many captures never opened their victim's switch, and were played on from."""
+        line, count = self.line.parent, 0
+        while line:
+            count += self._guessed_captures.get(line.ply) == line.digest
+            line = line.parent
+        return count
+
+    def trust_guess(self) -> None:
+        self.trusted_guess = self.line.digest
 
     def confirm(self, line: Line) -> None:
         self._guesses.discard(line.digest)
@@ -56,8 +72,11 @@ class Scoresheet:
     def mark_incomplete(self) -> None:
         self.incomplete = True
 
+    def note_gone_back(self) -> None:
+        self.gone_back = True
+
     def mark_complete(self) -> None:
-        self.incomplete = False
+        self.incomplete = self.gone_back = False
 
     def show(self, line: Line) -> None:
         if line.digest != self.line.digest:

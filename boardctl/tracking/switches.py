@@ -118,7 +118,18 @@ class Switches:
         self.seen_open = ~self.closed
 
     def unchanged_since(self, squares: Squares, time: Seconds) -> Squares:
-        return sum(1 << s for s in scan_forward(squares) if self.changed_at[s] <= time)
+        return squares & ~self.changed_after(squares, time)
+
+    def changed_after(self, squares: Squares, time: Seconds) -> Squares:
+        if time >= self.last_change:
+            return 0
+        changed = 0
+        while squares:
+            square = squares.bit_length() - 1
+            squares ^= 1 << square
+            if self.changed_at[square] > time:
+                changed |= 1 << square
+        return changed
 
     def _set_aside(self, square: Square, time: Seconds) -> None:
         self.chattering |= 1 << square

@@ -16,4 +16,8 @@ HELD_TOO_LONG: Final[Seconds] = 9.0  # nobody thinks for longer with a piece in 
 
 ROUNDING: Final[Seconds] = 1e-6  # so that a wait is over at its own deadline
 
+# When the board is judged again, by how much is still open.
 MOMENTS: Final = (STEADY, REST, GUESS, LONG_REST, GUESS_REST, LOST, GUESS_SETTLED)
+MOMENTS_WITH_A_PIECE_GONE: Final = (*MOMENTS, HELD_TOO_LONG)
+MOMENTS_WITH_RIVALS: Final = (STEADY, REST, GUESS, LONG_REST, GUESS_SETTLED)
+MOMENTS_WITH_NO_RIVAL: Final = (STEADY, REST, LONG_REST)

@@ -98,16 +98,8 @@ class Tracker:
         """When `game` may next change with no input."""
         if self._machine.is_closed:
             return None
-        switches = self._switches
-        for moment in timeouts.MOMENTS:
-            due = switches.last_change + moment
-            if due > self._now:
-                return due if switches.deadline is None else min(due, switches.deadline)
-        due = switches.last_change + timeouts.HELD_TOO_LONG
-        sheet = self._context.sheet
-        if due > self._now and (sheet.line.occupied & ~switches.closed or sheet.guessed):
-            return due if switches.deadline is None else min(due, switches.deadline)
-        return switches.deadline
+        due, bounce = self._review_due, self._switches.deadline
+        return bounce if due is None or (bounce is not None and bounce < due) else due
 
     def scan(self, time: Seconds, closed: Squares) -> None:
         """Note a raw change. It is acted on at a later deadline, once it has stopped bouncing."""
@@ -197,6 +189,11 @@ class Tracker:
         if not self._switches.in_storm:
             self._machine.review(now)
         self._publish()
+        self._review_due: Seconds | None = None
+        for moment in self._machine.state.moments:
+            if (due := self._switches.last_change + moment) > now:
+                self._review_due = due
+                break
 
     def _publish(self) -> None:
         context, state, closed = self._context, self._machine.state, self._switches.closed
@@ -223,6 +220,7 @@ class Tracker:
             clear=wrong & closed,
             hinted_white_end=hinted.white_end,
             incomplete=sheet.incomplete,
+            gone_back=sheet.gone_back,
             disturbed_since=context.checkpoints.disturbed_since,
             takebacks=sheet.takebacks,
             taken_back_to=sheet.taken_back_to,

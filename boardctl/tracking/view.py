@@ -58,8 +58,7 @@ class Advice:
         return self.kind == "unseen" and self != before
 
 
-@dataclass(frozen=True, slots=True)
-class TrackedGame:
+class TrackedGame(Struct, frozen=True):
     """The best reading of one game. The tracker keeps the same object until something changes."""
 
     stage: Stage = Stage.SETTING_UP
@@ -75,6 +74,7 @@ class TrackedGame:
     clear: Squares = 0
     hinted_white_end: End = "a"  # where those squares take White to sit
     incomplete: bool = False  # play went on while lost, so the moves stop short
+    gone_back: bool = False  # since the last move, an earlier position has been set up
     # When the board left its last position at rest; None while it rests in the position shown.
     disturbed_since: Seconds | None = None
     # Counts up as each takeback is confirmed, which left `taken_back_to` plies standing.
@@ -84,3 +84,8 @@ class TrackedGame:
     advice: Advice | None = None
     odds: Setup | None = None  # the start that `moves` are from, if pieces were left off
     maybe_odds: Squares = 0  # empty before the first move, from odds or from a bad switch
+
+    def reads_as(self, other: "TrackedGame") -> bool:
+        """Whether the two say the same of what was played."""
+        is_same_line = (self.moves, self.doubts) == (other.moves, other.doubts)
+        return is_same_line and self.gone_back == other.gone_back

@@ -72,6 +72,30 @@ def test_a_power_cut_in_analysis_loses_no_move():
     assert GAME in (" ".join(ply.san for ply in plies) for plies in endings)
 
 
+def test_the_presses_before_a_power_cut_still_tell_where_play_stopped():
+    table = resigned_at("15+10")
+    table.take_back(4)
+    table.play("O-O Bg4")
+    table.power_cut()
+    table.wait(3)
+    table.pack_up()
+    assert (table.sans, lines(table)) == (GAME, ["O-O Bg4"])
+
+
+def test_setting_up_an_earlier_position_shows_that_the_last_moves_were_analysis():
+    table = Table()
+    table.play(GAME, think=6)
+    earlier = table.board.occupied
+    table.play("Bh4 g5 Bg3 Bg4 Qd2 Qd7 O-O-O O-O-O Rhe1 Rhe8", think=6)
+    played = table.sans
+    table.wait(15)
+    table.play("Kb1 Kb8", think=2)
+    table.rearrange(earlier)
+    table.wait(5)
+    table.pack_up()
+    assert table.sans == played
+
+
 def test_an_unclear_ending_is_settled_with_one_choice_that_can_be_changed():
     table = resigned_at("none")
     table.play("Bh4 g5 Bg3", think=1)

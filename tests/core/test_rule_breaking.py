@@ -65,6 +65,30 @@ def test_an_illegal_move_that_stands_is_marked_and_the_pgn_stays_legal(cut):
     )
 
 
+@pytest.mark.parametrize("stands", [False, True])
+def test_an_illegal_move_is_still_one_after_a_power_cut(stands):
+    table = Table()
+    table.play(CHECK)
+    move_illegally(table, "g1f3")
+    table.power_cut()
+    table.wait(2)
+    assert "check" in table.view.advice.text
+    table.play("Nc6") if stands else table.take_back()
+    table.play("c3 Ba5")
+    assert table.sans == CHECK + (" Ng1-f3 Nc6+" if stands else "") + " c3 Ba5"
+
+
+def test_each_request_to_centre_a_piece_chirps_and_play_going_on_adds_none():
+    table = Table("5+0")
+    table.play("e4 e5 Nf3 Nc6", press=True)
+    table.lift("f1", then=1)
+    table.board.push_san("Bc4")
+    table.tap("a", then=1)
+    assert table.sounds == ["unseen"]
+    table.play("Nf6 d3 Nxe4 dxe4", press=True, think=5)
+    assert table.sounds == ["unseen", "unseen"]
+
+
 def test_taking_the_king_asks_who_won():
     table = Table()
     table.play(CHECK)

@@ -71,6 +71,17 @@ def test_one_that_stays_to_the_end_is_doubtful(held, ending):
     assert bench.game.doubts == (Doubt(len(bench.game.moves)),)
 
 
+@pytest.mark.parametrize(("hand", "is_doubted"), [("-e4 .4 -d5 .3 +d5 3", True), ("-e4 8", False)])
+def test_a_natural_one_is_no_doubt_from_hands_that_have_hidden_a_victim(bench, hand, is_doubted):
+    bench.carry(SCANDINAVIAN)
+    bench.do(hand)
+    bench.carry("g8f6 c2c3")
+    bench.do("-d8 8")
+    bench.close()
+    assert bench.moves == f"{SCANDINAVIAN} e4d5 g8f6 c2c3 d8d5"
+    assert (bench.game.guessed, bool(bench.game.doubts)) == (True, is_doubted)
+
+
 def test_closing_on_seen_moves_drops_it(held):
     bench, game, _ = held
     bench.tracker.close(bench.time, seen_only=True)

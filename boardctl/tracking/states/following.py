@@ -54,6 +54,14 @@ class Following(OnBeam):
     def advice(self) -> Advice | None:
         return self._adviser.advice
 
+    @property
+    def moments(self) -> tuple[Seconds, ...]:
+        beam = self._beam
+        if not (beam.is_plain and self._context.sheet.shows(beam.best.line)):
+            return super().moments
+        has_rivals = len(beam.readings) > 1
+        return timeouts.MOMENTS_WITH_RIVALS if has_rivals else timeouts.MOMENTS_WITH_NO_RIVAL
+
     def press(self, now: Seconds, end: End) -> None:
         super().press(now, end)
         best = self._beam.best
@@ -99,6 +107,9 @@ class Following(OnBeam):
             return self._point_out(wrong, now)
         self._show_best()
         self._settle(wrong, still)
+        has_lasted = sheet.guessed and not wrong and still >= timeouts.GUESS_SETTLED
+        if has_lasted and closing.is_usual_unseen_capture(sheet):
+            sheet.trust_guess()
         if sheet.has_ending:
             return EndingSettled(self._beam)
         if checkpoints.is_due(best, wrong, context.switches.closed, still):

@@ -1,6 +1,7 @@
 """What can happen to a state. Each ignores whatever it does not override."""
 
 from boardctl.model.events import End, Seconds, Squares
+from boardctl.tracking import timeouts
 from boardctl.tracking.context import Context
 from boardctl.tracking.events import Event
 from boardctl.tracking.lines import Line
@@ -20,6 +21,13 @@ class State:
     @property
     def advice(self) -> Advice | None:
         return None
+
+    @property
+    def moments(self) -> tuple[Seconds, ...]:
+        """After how long with no change it may judge the board otherwise."""
+        sheet = self._context.sheet
+        is_gone = sheet.line.occupied & ~self._context.switches.closed or sheet.guessed
+        return timeouts.MOMENTS_WITH_A_PIECE_GONE if is_gone else timeouts.MOMENTS
 
     def is_leaving(self, now: Seconds) -> bool:
         return self.stage in (Stage.LEFT, Stage.RESET)

@@ -33,6 +33,10 @@ class Waiting(State):
         context, held = self._context, self._search.held
         if still >= timeouts.STEADY and (readings := self._returned_to(still)):
             return Matched(readings)
+        if still >= timeouts.REST and board_patterns.shows_earlier_position(
+            context.sheet.line, context.switches.closed, context.faults.discounted
+        ):
+            context.sheet.note_gone_back()
         wrong = held.wrong(context.switches)
         is_left = self.stage is Stage.LEFT
         if event := leaving.back_at_start(context, held, wrong, still, is_left=is_left):
