@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from boardctl import paths
 from boardctl.cli.common import complain, data_option, open_text, print_json, settings_option
 from boardctl.cli.records import (
     archive_in,
@@ -145,6 +146,7 @@ async def _print_reviews(
                     fail(game)
                     continue
                 record = game.record
+                _keep_to_fair_play(record, data)
                 found = reviews.of(record) if record.id and not anew else None
                 if found is None:
                     try:
@@ -165,6 +167,20 @@ async def _print_reviews(
                     click.echo("\n" * (number > 1) + "\n".join(review_lines(report)))
                 sys.stdout.flush()
     return not failures
+
+
+def _keep_to_fair_play(record: "GameRecord", data: Path) -> None:
+    """Lichess forbids an engine's help, and a game of it could be given as a file."""
+    from boardctl.model.moves import shared_plies
+    from boardctl.storage.archive import Archive
+
+    with Archive(paths.database(data)) as archive:
+        for online in archive.unfinished_online_games():
+            if not online.over:
+                raise RefusedError("no engine may run while a Lichess game is on the board")
+            is_continued = shared_plies(online.plies, record.plies) == len(online.plies)
+            if is_continued and record.result == "*" and record.setup == online.setup:
+                raise RefusedError(f"that is game {online.id}, which is still going on on Lichess")
 
 
 @contextmanager

@@ -93,7 +93,8 @@ def _start_computer(board: Board) -> None:
 
     def follow() -> None:
         view = runner.snapshot
-        computer.follow(view.engine_request, is_chosen=bool(view.next_match.computer))
+        is_chosen = bool(view.next_match.computer) and not view.online  # Lichess forbids engines
+        computer.follow(view.engine_request, is_chosen=is_chosen)
 
     runner.listen(follow)
     follow()

@@ -33,6 +33,17 @@ class Search:
     before: int | None = None  # a game id, for paging
 
 
+class _Bookmarks(msgspec.Struct):
+    live: int | None = None
+    adjourned: tuple[int, ...] = ()
+
+
+class _SavedState(msgspec.Struct):
+    """As much of it as is needed here, without loading the core."""
+
+    bookmarks: _Bookmarks = msgspec.field(default_factory=_Bookmarks)
+
+
 class Archive:
     """With no database yet, it is simply empty. One of an earlier schema is read as it is.
 
@@ -96,6 +107,15 @@ class Archive:
                     return match
                 raise DamagedError("the current match is missing")
         return Match(1)
+
+    def unfinished_online_games(self) -> list[GameRecord]:
+        """The one on the board, and those that were put aside."""
+        columns = stored("state", self._version, "value")
+        with self._explained():
+            rows = self._rows(f"SELECT {columns} FROM state WHERE key = 'state'")
+            marks = decode(_SavedState, *rows[0]).bookmarks if rows else _Bookmarks()
+        ids = filter(None, (marks.live, *marks.adjourned))
+        return [game for id in ids for game, _ in self.latest(Search(game=id), 1) if game.remote]
 
     def trace_of(self, game: int) -> int | None:
         rows = self._rows("SELECT trace FROM games WHERE id = ?", game)

@@ -70,7 +70,7 @@ class ComputerService:
     async def _ask(self, opponent: "Opponent") -> do.Command | None:
         if self._request:
             return await opponent.answer(self._request)
-        await (opponent.get_ready() if self._is_chosen else opponent.pause())
+        await (opponent.get_ready() if self._is_chosen else opponent.stop())
         return None
 
     async def _keep_asking(self, opponent: "Opponent", report: Report) -> do.Command | None:
