@@ -1,0 +1,1 @@
+"""Ratings and cross-tables. `ratings.ranking` is the calculation; `cache` keeps it up to date."""

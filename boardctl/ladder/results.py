@@ -1,0 +1,55 @@
+"""Which games are rated, and in what order."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from boardctl.model.computer import level_name
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.model.seats import UNNAMED, folded
+from boardctl.model.time_control import allowances
+
+_NOBODY = frozenset((*map(folded, UNNAMED), "?"))
+_RATED_VARIANTS = ("standard", "chess960")
+_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+
+
+class Result(NamedTuple):
+    white: str
+    black: str
+    points: float  # White's: 1, 0.5 or 0
+    date: str | None = None  # ISO 8601
+
+
+def result_of(game: GameRecord, match: Match) -> Result | None:
+    """None for a game that is not rated."""
+    if not game.counts or game.result == "*" or game.remote or not _is_even(game):
+        return None
+    names = match.players
+    if side := game.computer:
+        if side.hints or side.takebacks:
+            return None
+        names = names[0], level_name(side.level)  # an adaptive one played at some level
+    people = set(map(folded, names))
+    if len(people) < 2 or people & _NOBODY:
+        return None
+    return Result(names[game.white], names[1 - game.white], _POINTS[game.result], game.date)
+
+
+def _is_even(game: GameRecord) -> bool:
+    is_usual_start = game.setup.variant in _RATED_VARIANTS and game.setup.fen is None
+    return is_usual_start and len(allowances(game.time_control)) < 2
+
+
+def days_of(results: Iterable[Result], latest: str = "") -> Iterator[str]:
+    """For results as they were recorded. One with no date follows all that came before it."""
+    for result in results:
+        latest = max(latest, result.date or "")
+        yield result.date or latest
+
+
+def in_order_played(results: Iterable[Result]) -> list[Result]:
+    """By date, and within a day as they were recorded."""
+    recorded = list(results)
+    by_day = sorted(zip(days_of(recorded), recorded, strict=True), key=lambda pair: pair[0])
+    return [result for _, result in by_day]
