@@ -45,6 +45,7 @@ LICHESS = {  # skill and depth
 }
 LICHESS_MOST_NODES = 400_000
 SLOW_SHARE = 20  # the slowest players get one position in so many
+OPENING_PLIES = 4
 LONGEST_GAME = 300  # plies
 DECIDED = 700  # centipawns
 CALLED_FROM_LEVEL = 9
@@ -202,8 +203,9 @@ async def errors(options: argparse.Namespace) -> None:
             await show_errors(name, judge, some, [await player(each.board) for each in some])
 
 
-async def white_score(white: Player, black: Player, referee: Engine | None) -> float:
-    board = chess.Board()
+async def white_score(
+    board: chess.Board, white: Player, black: Player, referee: Engine | None
+) -> float:
     while not board.is_game_over():
         if board.is_repetition() or board.is_fifty_moves() or board.ply() >= LONGEST_GAME:
             return 0.5
@@ -220,12 +222,15 @@ async def ladder(options: argparse.Namespace) -> None:
         for level in (level for level in options.levels if level > 1):
             upper, lower = our_level(engine, level), our_level(engine, level - 1)
             referee = engine if level >= CALLED_FROM_LEVEL else None
-            points = []
-            for _ in range(options.pairs):
-                points.append(await white_score(upper, lower, referee))
-                points.append(1 - await white_score(lower, upper, referee))
+            boards = [chess.Board() for _ in range(2 * options.pairs)]
+            points = [await white_score(each, upper, lower, referee) for each in boards[::2]]
+            points += [1 - await white_score(each, lower, upper, referee) for each in boards[1::2]]
+            openings = {tuple(board.move_stack[:OPENING_PLIES]) for board in boards}
             tally = f"+{points.count(1)} ={points.count(0.5)} -{points.count(0)}"
-            show(f"level {level} against level {level - 1}", f"{fmean(points):.0%} ({tally})")
+            show(
+                f"level {level} against level {level - 1}",
+                f"{fmean(points):.0%} ({tally}), in {len(openings)} openings",
+            )
 
 
 def main() -> None:

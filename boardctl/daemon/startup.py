@@ -93,8 +93,10 @@ def _start_computer(board: Board) -> None:
 
     def follow() -> None:
         view = runner.snapshot
-        is_chosen = bool(view.next_match.computer) and not view.online  # Lichess forbids engines
-        computer.follow(view.engine_request, is_chosen=is_chosen)
+        if view.online or not (view.computer or view.next_match.computer):
+            computer.follow(None, "none")  # on Lichess, because it forbids engines
+        else:
+            computer.follow(view.engine_request, "this game" if view.computer else "next game")
 
     runner.listen(follow)
     follow()

@@ -272,6 +272,15 @@ def test_two_people_start_no_engine(player):
     assert player.engine is None
 
 
+def test_the_engine_starts_when_the_computer_is_chosen_and_stops_after_the_game(player):
+    player.sit_down()
+    engine = eventually(lambda: player.engine)
+    player.exchange("e4")
+    assert player.engine == engine
+    player.order(do.Resign())
+    eventually(lambda: player.engine is None)
+
+
 def test_the_engine_ends_with_the_daemon(player):
     player.sit_down(colour="white")
     player.reply()

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from boardctl.core import commands as do
 from boardctl.errors import RefusedError
@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 RETRY_AFTER: Seconds = 3.0
 
+Need: TypeAlias = Literal["none", "next game", "this game"]
+
 
 class ComputerService:
     def __init__(
@@ -32,17 +34,19 @@ class ComputerService:
     ) -> None:
         self._settings, self._tell, self._show_trouble = settings, tell, show_trouble
         self._request: EngineRequest | None = None
-        self._is_chosen = False
+        self._need: Need | None = None
+        self._is_newly_chosen = False
         self._changed = asyncio.Event()
 
-    def follow(self, request: EngineRequest | None, *, is_chosen: bool = False) -> None:
-        """`is_chosen` says that the next game is against the computer."""
-        if (request, is_chosen) != (self._request, self._is_chosen):
-            self._request, self._is_chosen = request, is_chosen
+    def follow(self, request: EngineRequest | None, need: Need = "this game") -> None:
+        if (request, need) != (self._request, self._need):
+            self._is_newly_chosen = self._need == "none"
+            self._request, self._need = request, need
             self._changed.set()
 
     async def run(self, report: Report) -> None:
-        if self._request is None and not self._is_chosen:
+        while self._need in (None, "none"):
+            self._changed.clear()
             await self._changed.wait()
         # Only now, so that a board on which nobody plays the computer never loads it.
         module = await asyncio.to_thread(import_module, "boardctl.services.computer.opponent")
@@ -64,13 +68,15 @@ class ComputerService:
         if answer:
             with suppress(RefusedError):  # the position has moved on
                 self._tell(answer)
-        await asyncio.sleep(self._settings.idle_seconds)
+        # After a game it stops at once, to leave its memory to the review.
+        if self._need == "this game" or self._is_newly_chosen:
+            await asyncio.sleep(self._settings.idle_seconds)
         await opponent.stop()
 
     async def _ask(self, opponent: "Opponent") -> do.Command | None:
         if self._request:
             return await opponent.answer(self._request)
-        await (opponent.get_ready() if self._is_chosen else opponent.stop())
+        await (opponent.get_ready() if self._need == "next game" else opponent.pause())
         return None
 
     async def _keep_asking(self, opponent: "Opponent", report: Report) -> do.Command | None:
