@@ -191,7 +191,7 @@ def _give_result(referee: Referee, record: GameRecord, result: Result) -> None:
         return
     _put_and_ask(referee, record.changed(result=result, reason=ending.reason, adjourned=False))
     if record.id == referee.book.marks.last and result != "*" and not referee.in_play:
-        referee.note_decided()
+        referee.note_ended(referee.now)
 
 
 def _undo(referee: Referee) -> None:

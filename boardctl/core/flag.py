@@ -1,5 +1,6 @@
 """What a fallen flag proves. Only in a game that was being played does it decide anything."""
 
+from boardctl.core import following
 from boardctl.core.phases import FlagFallen, Playing
 from boardctl.core.referee import Referee
 from boardctl.model import rules
@@ -47,5 +48,5 @@ def judge(referee: Referee) -> None:
         return
     game.write_moves(game.sheet.board.move_stack[: flag.plies], referee.now)
     on_time = rules.flag_ending(game.sheet.board, flag.clock.turn == game.record.white_end)
-    referee.conclude(game, (game.plies and referee.ending_of(game)) or on_time, flag.time)
+    referee.conclude(game, (game.plies and following.ending_of(game)) or on_time, flag.time)
     referee.retire()

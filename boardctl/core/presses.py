@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from boardctl.core import flag
+from boardctl.core import flag, following
 from boardctl.core.game import Game, Times
 from boardctl.core.phases import (
     Arranging,
@@ -40,10 +40,10 @@ def press(referee: Referee, end: End) -> None:
             flag.judge(referee)
         case Left() | Stopped() | Proved() if follows_a_move:
             referee.tell_tracker_of_press(end)
-            if isinstance(referee.phase, Stopped) and referee.goes_on(
-                referee.phase.game, pressed=True
+            if isinstance(referee.phase, Stopped) and following.goes_on(
+                referee, referee.phase.game, pressed=True
             ):
-                referee.go_on(referee.phase.game)
+                following.go_on(referee, referee.phase.game)
             referee.resume(end, after_handling=True)
     if referee.in_play and (follows_a_move or was_awaited):
         referee.in_play.history.judge.note_press()

@@ -1,10 +1,8 @@
 """Takes one game after another through the phases in phases.py, and files each."""
 
-from dataclasses import replace
-
 import chess
 
-from boardctl.core import computer_moves, phases, rebuilding
+from boardctl.core import computer_moves, following, phases, rebuilding
 from boardctl.core.game import Game, clock_after
 from boardctl.core.handling import Handling
 from boardctl.core.next_game import NextGame
@@ -265,9 +263,9 @@ class Referee:
             self.close(game)
         self.stop_without_result(game, self.now, needs_presses=game.was_pressed or not adjourn)
 
-    def note_decided(self) -> None:
-        """The last game, which has left the board, was given its result."""
-        self.ended_at = self.now
+    def note_ended(self, time: Seconds) -> None:
+        """Play stopped then, or the last game was given its result."""
+        self.ended_at = time
 
     def clear_the_board(self) -> None:
         """Leaves no game on it. One that has begun is kept, and adjourned if it is in play."""
@@ -316,13 +314,15 @@ class Referee:
         tracked = self._take_reading()
         match self.phase:
             case Playing(game) | Paused(game) | Left(game):
-                self._follow_play(game, before)
+                following.follow_play(self, game, before)
             case Confirming(game) | Thinking(game) | AwaitingHand(game):
-                self._follow_play(game, before)
+                following.follow_play(self, game, before)
             case Proved(game):
-                self._follow_ending(game, before)
-            case Stopped(game, needs_presses) if not needs_presses and self.goes_on(game):
-                self.go_on(game)
+                following.follow_ending(self, game, before)
+            case Stopped(game, needs_presses) if not needs_presses and following.goes_on(
+                self, game
+            ):
+                following.go_on(self, game)
             case Stopped(game) if tracked.stage is Stage.RESET:
                 self.close(game)
             case Rebuilding():
@@ -341,99 +341,6 @@ class Referee:
         if game and game.record.computer:
             self.tracked = computer_moves.accepted(self.as_read, game.sheet)
         return self.tracked
-
-    def _follow_play(self, game: Game, before: TrackedGame) -> None:
-        tracked, plies, was_left = self.tracked, game.plies, isinstance(self.phase, Left)
-        has_left = tracked.stage in (Stage.LEFT, Stage.RESET)
-        if was_left and (not tracked.moves or (has_left and tracked.reads_as(before))):
-            return
-        self._write(game, before)
-        if not game.plies:
-            if tracked.stage is Stage.RESET or game.is_false_start:
-                self.drop()
-            return
-        is_sure = (has_left or tracked.settled == game.plies) and not tracked.guessed
-        if is_sure and game.sheet.is_over():
-            self._end_on_the_board(game)
-        elif has_left:
-            left_at = self.now if tracked.disturbed_since is None else tracked.disturbed_since
-            game.find_ending()
-            self.conclude(game, UNKNOWN, left_at)
-            if not was_left:
-                self.ended_at = left_at
-                self.enter(Left(game))
-        else:
-            if was_left:
-                game.reopen()
-                self.stand(game)
-            self._run_clock_after(game, plies)
-
-    def _end_on_the_board(self, game: Game) -> None:
-        game.find_ending()
-        if game.sheet.shared_with(self.tracked.moves) == len(self.tracked.moves) == game.plies:
-            self.conclude(game, self.ending_of(game) or UNKNOWN, game.record.plies[-1].shown_at)
-            self.enter(Proved(game))
-        else:  # it was reached in analysis
-            self.conclude(game, UNKNOWN)
-            self.retire()
-
-    def _follow_ending(self, game: Game, before: TrackedGame) -> None:
-        tracked = self.tracked
-        shared = game.sheet.shared_with(tracked.moves)
-        if shared == len(tracked.moves) == game.plies:
-            if tracked.doubts != before.doubts:
-                game.sheet.write_doubts(tracked.doubts, incomplete=False)
-                self.conclude(game, self.ending_of(game) or UNKNOWN)
-        elif tracked.stage is Stage.PLAYING and tracked.settled > shared:
-            game.reopen()
-            game.replace_ending(tracked.moves, self.now)
-            self.stand(game, shared)
-            self._follow_play(game, tracked)
-
-    def _write(self, game: Game, before: TrackedGame) -> None:
-        tracked = self.tracked
-        if tracked.moves and tracked.white_end:
-            game.seat_white(tracked.white_end, keep_seats=self.next.white_by_seat)
-        game.follow(before, tracked, self.now)
-
-    def _run_clock_after(self, game: Game, plies_before: int) -> None:
-        phase, mover = self.phase, OTHER_END[game.end_to_move]
-        switches = self.next.options.switch_on_move or mover in self.stuck_buttons
-        switches = switches and not game.record.computer
-        has_moved = game.plies > plies_before
-        if isinstance(phase, Paused):
-            is_older = has_moved and self.handling.changed_at <= phase.since  # than the pause
-            if is_older:
-                game.hand_clock_over()
-            if is_older or game.plies < phase.plies:
-                self.enter(replace(phase, plies=game.plies))
-            elif switches and has_moved and game.plies >= phase.plies + 2:
-                self.resume()
-        elif has_moved and switches:
-            game.switch_for(mover, self.now)
-        if has_moved and self.handling.was_touched:
-            game.note_move(is_play=not self.tracked.leaving)
-
-    def ending_of(self, game: Game) -> Ending | None:
-        """With no result, if a reading that fits as well would have ended otherwise."""
-        board = game.sheet.board
-        ending = rules.ending_shown(game.record, board)
-        return UNKNOWN if ending and rules.rests_on_a_queen(board, ending) else ending
-
-    def goes_on(self, game: Game, *, pressed: bool = False) -> bool:
-        """Whether a game that was stopped has had a move and its reply since."""
-        tracked = self.tracked
-        if tracked.stage is not Stage.PLAYING or tracked.leaving:
-            return False
-        needed = 1 if pressed and game.record.adjourned else 2
-        is_continued = game.sheet.shared_with(tracked.moves) == game.plies
-        return is_continued and tracked.settled >= game.plies + needed
-
-    def go_on(self, game: Game) -> None:
-        game.reopen()
-        self.stand(game)
-        self._follow_play(game, self.tracked)
-        self.save()
 
     def track_afresh(self, faults: Faults, *, may_have_begun: bool = True) -> None:
         """From the switches as they are now, as after a restart."""
@@ -527,7 +434,7 @@ class Referee:
             game.sheet.keep_moves_beside(self.tracked.moves, self.now)
             game.sheet.tidy_side_lines()
         elif not isinstance(self.phase, Left | Proved | Rebuilding):
-            self._write(game, before)
+            following.write(self, game, before)
             game.find_ending()
 
     def stop_without_result(self, game: Game, as_of: Seconds, *, needs_presses: bool) -> None:

@@ -1,6 +1,6 @@
 """Brings an unfinished game back into play: when it is chosen, or when its position is rebuilt."""
 
-from boardctl.core import rebuilding
+from boardctl.core import following, rebuilding
 from boardctl.core.game import Game, clock_after
 from boardctl.core.handling import SQUARES_IN_A_MOVE
 from boardctl.core.phases import Rebuilding, Stopped
@@ -56,7 +56,7 @@ def play_on(referee: Referee, record: GameRecord) -> None:
     if isinstance(phase, Stopped) and phase.game.record.id == record.id:
         tracked = referee.tracked
         if tracked.stage is Stage.PLAYING and not tracked.fill and not tracked.leaving:
-            referee.go_on(phase.game)
+            following.go_on(referee, phase.game)
             return
     referee.clear_the_board()
     game = _reopen(referee, referee.book.game(record.id))
