@@ -48,6 +48,11 @@ def broadcast_mark(data: Path) -> Path:
     return data / "broadcast.txt"
 
 
+def sign_ins(data: Path) -> Path:
+    """Holds the Lichess tokens."""
+    return data / "lichess.json"
+
+
 def traces(data: Path) -> Path:
     return data / "traces"
 

@@ -16,6 +16,7 @@ from boardctl.model.time_control import spelled
 
 MAX_SETTINGS_BYTES = 64 * 1024
 I2C_PINS = (2, 3)
+LICHESS = "https://lichess.org"
 
 Gpio: TypeAlias = Annotated[int, Meta(ge=0, le=27)]
 EightPins: TypeAlias = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
@@ -80,16 +81,28 @@ class Broadcast(Struct, frozen=True):
     round: str = ""  # a Lichess round's id; with none, nothing is sent
     # Never the token itself: settings reach the scanner's command line, and backups.
     token_file: str = "/etc/boardctl/lichess-token"
-    server: str = "https://lichess.org"
+    server: str = LICHESS  # for that token
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"([A-Za-z0-9]{8})?", self.round):
             raise ValueError("round must be the 8 letters and digits that end the round's address")
         if not self.token_file.startswith("/"):
             raise ValueError("token_file must be the full path of a file that holds the token")
-        host = r"(https://[A-Za-z0-9.-]+|http://(localhost|127\.0\.0\.1))"
-        if not re.fullmatch(rf"{host}(:\d{{1,5}})?/?", self.server):
-            raise ValueError("server must be https://HOST, or http://localhost:PORT")
+        _check_server(self.server)
+
+
+class LichessSettings(Struct, frozen=True):
+    server: str = LICHESS
+
+    def __post_init__(self) -> None:
+        _check_server(self.server)
+
+
+def _check_server(server: str) -> None:
+    host = r"(https://[A-Za-z0-9.-]+|http://(localhost|127\.0\.0\.1))"
+    found = re.fullmatch(rf"{host}(:(?P<port>\d{{1,5}}))?/?", server)
+    if not found or int(found["port"] or 0) > 65535:
+        raise ValueError("server must be https://HOST, or http://localhost:PORT")
 
 
 class EngineSettings(Struct, frozen=True):
@@ -110,6 +123,7 @@ class Settings(Struct, frozen=True):
     clock: ClockSettings = ClockSettings()
     web: Web = Web()
     broadcast: Broadcast = Broadcast()
+    lichess: LichessSettings = LichessSettings()
     engine: EngineSettings = EngineSettings()
     review: ReviewSettings = ReviewSettings()
 

@@ -276,13 +276,15 @@ def eventually(condition, seconds=30):
 class Daemon(Hands):
     """`boardctl run --simulate`, with hands on its pins."""
 
+    module = "boardctl"
+
     def __init__(self, data):
         super().__init__()
         self.data = data
         self.process = None
 
     def start(self, *arguments, **popen):
-        command = [sys.executable, "-m", "boardctl", "run", "--simulate", "--data", self.data]
+        command = [sys.executable, "-m", self.module, "run", "--simulate", "--data", self.data]
         self.process = subprocess.Popen([*command, *arguments], **popen)
         eventually(self.answers)
         return self

@@ -25,7 +25,7 @@ SECTIONS = {
         "in_play": "pause resume adjust-time take-back claim end adjourn play-on"
     },
     "Play the computer": {"computer": "opponent hint offer-draw resign"},
-    "Step into a game on Lichess": {"online_game": "send-move decline abort claim-win"},
+    "Play on Lichess": {"lichess": "lichess", "online_game": "send-move decline abort claim-win"},
     "Give a result, or go over a game": {
         "corrections": "result undo swap-names discard amend adopt-line ending analyse",
         "repair": "repair",

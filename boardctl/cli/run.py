@@ -21,7 +21,7 @@ from boardctl.errors import BoardctlError
     help="With --simulate: dead, stuck, chattering, no-diode or reversed-diode, each =e4 or =all;"
     " broken-row=3; broken-column=3; stuck-button=a; shuffled; transposed.",
 )
-@click.option("--broadcast", is_flag=True, help="With --simulate: send to Lichess all the same.")
+@click.option("--broadcast", is_flag=True, help="With --simulate: broadcast all the same.")
 @click.option("--lan", is_flag=True, help="Serve the page on the network, to devices that pair.")
 @click.option(
     "--port",
@@ -57,7 +57,7 @@ def run(
 
     from boardctl.daemon.startup import running_board
     from boardctl.devices.scan_process.link import Pins, RealPins
-    from boardctl.settings import Broadcast, load_settings
+    from boardctl.settings import load_settings
     from boardctl.simulator.named_faults import defects_named
     from boardctl.simulator.pins import SimulatedPins
 
@@ -81,14 +81,11 @@ def run(
     if errors and not games:
         raise click.exceptions.Exit(1)
     logging.basicConfig(format="boardctl: %(message)s", level=logging.INFO)
-    logging.getLogger("httpx").setLevel(logging.WARNING)  # or it logs every push
-    if simulate and settings.broadcast.round and not broadcast:
-        logging.info("simulated games are not sent to Lichess without --broadcast")
-        settings = replace(settings, broadcast=Broadcast())
 
     async def serve() -> None:
         async with AsyncExitStack() as stack:
-            board = await stack.enter_async_context(running_board(settings, data, pins))
+            starting = running_board(settings, data, pins, broadcast=broadcast)
+            board = await stack.enter_async_context(starting)
             logging.info(
                 "scanning %s; games are in %s", "simulated pins" if simulate else "the board", data
             )

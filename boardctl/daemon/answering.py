@@ -7,23 +7,24 @@ from boardctl.daemon.board import Board
 from boardctl.daemon.command_request import GiveCommand, PreviewCommand
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
+from boardctl.daemon.lichess import Lichess
 from boardctl.daemon.repairing import Repairer
 from boardctl.devices.diagnostics.finding import Finding
 from boardctl.devices.diagnostics.progress import Progress
-from boardctl.errors import InvalidInputError, RefusedError
+from boardctl.errors import InvalidInputError
 from boardctl.formats.answers import CommandAnswer, Done, Preview, Status
 from boardctl.formats.trace import read_pin_event
-from boardctl.services.broadcast import Broadcaster
 
 
 def answer_requests(
-    board: Board, diagnostics: Diagnostics, dating: Dating, broadcaster: Broadcaster | None
+    board: Board, diagnostics: Diagnostics, dating: Dating, lichess: Lichess
 ) -> None:
     async def status(_: requests.GetStatus) -> Status:
         return board.status()
 
     async def command(request: GiveCommand) -> CommandAnswer:
-        said = await board.runner.carry_out_and_save(request.command)
+        async with lichess.around(request.command):
+            said = await board.runner.carry_out_and_save(request.command)
         board.note_revision()
         return CommandAnswer(**asdict(board.status()), said=said)
 
@@ -42,12 +43,6 @@ def answer_requests(
         dating.take_phone_time(request.now)
         return Done()
 
-    async def send_broadcast(_: requests.SendBroadcast) -> Done:
-        if broadcaster is None:
-            raise RefusedError("nothing is being broadcast; that takes broadcast.round")
-        broadcaster.send_again()
-        return Done()
-
     async def examine(_: requests.Examine) -> list[Finding]:
         return await diagnostics.examine()
 
@@ -62,7 +57,6 @@ def answer_requests(
     board.handlers.add(PreviewCommand, preview)
     board.handlers.add(requests.Simulate, simulate)
     board.handlers.add(requests.TellTime, take_time)
-    board.handlers.add(requests.SendBroadcast, send_broadcast)
     board.handlers.add(requests.ProposeRepair, Repairer(board).propose)
     board.handlers.add(requests.Examine, examine)
     board.handlers.add(requests.BeginJob, begin_job)

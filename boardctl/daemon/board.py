@@ -33,6 +33,7 @@ class Board:
         self.services = Supervisor(self._status_changed)
         self.on_status: list[Callable[[], None]] = []  # called when the status has changed
         self.look_for_reviews: Callable[[], None] = lambda: None
+        self.round = ""  # on Lichess, that the games are broadcast to
         self._revision = 0
         self._shown: object = None
         runner.listen(self._follow_runner)
@@ -48,8 +49,7 @@ class Board:
         return self.scanning.pins
 
     def status(self) -> Status:
-        runner, troubles = self.runner, self.services.troubles
-        round = self.settings.broadcast.round
+        runner, troubles, round = self.runner, self.services.troubles, self.round
         return status_report(
             runner.snapshot,
             runner.notices,

@@ -13,11 +13,13 @@ from boardctl import paths
 from boardctl.core.state import State
 from boardctl.daemon import control
 from boardctl.daemon.answering import answer_requests
-from boardctl.daemon.board import BROADCAST, Board
+from boardctl.daemon.board import Board
+from boardctl.daemon.broadcasting import Broadcasting
 from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
 from boardctl.daemon.moments import Moments
+from boardctl.daemon.lichess import Lichess
 from boardctl.daemon.notify import notify
 from boardctl.daemon.power import Power
 from boardctl.daemon.reviewing import Reviewing
@@ -29,7 +31,6 @@ from boardctl.errors import StorageError
 from boardctl.model.events import START_SQUARES, Squares, turned
 from boardctl.model.moves import board_after
 from boardctl.model.time_control import spelled
-from boardctl.services.broadcast import Broadcaster
 from boardctl.services.computer.service import ComputerService
 from boardctl.settings import Settings
 from boardctl.simulator.pins import SimulatedPins
@@ -40,8 +41,10 @@ LONGEST_SALVAGE_SECONDS = 3600  # loading may need one, and systemd would allow 
 
 
 @asynccontextmanager
-async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIterator[Board]:
-    """The board is scanning when this yields."""
+async def running_board(
+    settings: Settings, data: Path, pins: Pins, *, broadcast: bool = False
+) -> AsyncIterator[Board]:
+    """The board is scanning when this yields. `broadcast` lets simulated games go out too."""
     async with AsyncExitStack() as stack:
         stop = asyncio.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -68,6 +71,8 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
         oled.show(runner.snapshot, runner.notices)
 
         board = Board(settings, runner, scanning, oled, stop)
+        lichess = Lichess(board)
+        stack.push_async_callback(lichess.close)
         stack.push_async_callback(board.services.close)
         runner.on_effect(Power(runner, stop, simulated=pins.simulated).carry_out)
         trust_clock = pins.simulated or settings.clock.trust_date
@@ -75,10 +80,10 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
         board.services.start("date", dating.run)
         _start_computer(board)
         _start_review(board, has_games=state.bookmarks.next_game > 1)
-        broadcaster = _start_broadcast(board) if settings.broadcast.round else None
+        Broadcasting(board, lichess, is_allowed=broadcast or not pins.simulated)
         diagnostics = Diagnostics(settings, runner, scanning, oled)
         stack.callback(diagnostics.close)
-        answer_requests(board, diagnostics, dating, broadcaster)
+        answer_requests(board, diagnostics, dating, lichess)
         await stack.enter_async_context(control.serving(paths.control_socket(data), board.handlers))
         notify("READY=1")
         stack.callback(notify, "STOPPING=1")
@@ -109,14 +114,6 @@ def _start_review(board: Board, has_games: bool) -> None:
     board.look_for_reviews = reviewing.look_again
     board.services.start("review", reviewing.run)
     board.services.start("moments", moments.run)
-
-
-def _start_broadcast(board: Board) -> Broadcaster:
-    runner = board.runner
-    broadcaster = Broadcaster(board.settings.broadcast, runner.data, runner.snapshot)
-    runner.listen(lambda: broadcaster.show(runner.snapshot))
-    board.services.start(BROADCAST, broadcaster.run)
-    return broadcaster
 
 
 def _pieces_of(state: State) -> Squares:

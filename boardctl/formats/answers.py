@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from boardctl.model.events import End, Seconds
+from boardctl.model.online import Lobby
 from boardctl.model.seats import Seat, SeatIndex
 
 
@@ -87,6 +88,7 @@ class GameReport(GameRow, frozen=True):
     other_endings: tuple[tuple[str, ...], ...]
     terms: str
     outcome: str
+    link: str | None  # of a game on Lichess
 
 
 class ReplayedGame(GameReport, frozen=True):
@@ -173,6 +175,27 @@ class FaultsReport(Struct, frozen=True):
 class BroadcastReport(Struct, frozen=True):
     round: str
     trouble: str | None
+
+
+class LichessReport(Struct, frozen=True):
+    server: str
+    broadcaster: str | None
+    seek_controls: dict[str, str]
+    challenge_controls: dict[str, str]
+    levels: int
+
+
+class SignedIn(Struct, frozen=True):
+    player: str | None
+    username: str
+
+
+class SignedOut(Struct, frozen=True):
+    revoked: bool
+
+
+class Link(Struct, frozen=True):
+    url: str
 
 
 class UndoReport(Struct, frozen=True):
@@ -266,6 +289,7 @@ class Status(Struct, frozen=True):
     reachable: tuple[str, ...]
     menu: str | None
     broadcast: BroadcastReport | None
+    lobby: Lobby
     revision: int
 
 

@@ -117,6 +117,7 @@ def game_report(game: GameRecord, match: Match) -> GameReport:
         alternatives={doubt.ply: doubt.alternatives for doubt in game.doubts if doubt.alternatives},
         terms=words.terms(game.time_control, game.setup),
         outcome=words.outcome(game, match),
+        link=game.remote.link if game.remote else None,
     )
 
 

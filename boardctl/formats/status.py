@@ -133,6 +133,7 @@ def status_report(
         reachable=tuple(square_names(reachable, view.seen_from)),
         menu=view.menu.labels[view.menu.cursor] if view.menu else None,
         broadcast=broadcast,
+        lobby=notices.lobby,
         revision=revision,
     )
 

@@ -5,23 +5,17 @@ an outage or a restart, one push puts everything right.
 """
 
 import asyncio
-import importlib
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from boardctl.core.snapshot import Snapshot
 from boardctl.model.events import Seconds
 from boardctl.services.broadcast_round import MAX_GAMES, Round
+from boardctl.services.lichess.push import Outcome
 from boardctl.services.live_pgn import settled_game
 from boardctl.services.supervisor import Report
-from boardctl.settings import Broadcast
-
-if TYPE_CHECKING:
-    from boardctl.services.lichess import Outcome
 
 _FULL = f"the round is full at {MAX_GAMES} games, so later ones are not sent; set a new round"
 
@@ -35,17 +29,22 @@ class Pace:
 
 class Broadcaster:
     def __init__(
-        self, settings: Broadcast, data: Path, view: Snapshot, pace: Pace | None = None
+        self,
+        round: str,
+        push: Callable[[str], Awaitable[Outcome]],
+        data: Path,
+        view: Snapshot,
+        pace: Pace | None = None,
     ) -> None:
-        self._settings, self._pace = settings, pace or Pace()
-        self._round = Round(settings.round, data, view)
+        self._push, self._pace = push, pace or Pace()
+        self._round = Round(round, data, view)
         self._view = view
         self._changed = asyncio.Event()
         self._asked_to_send = asyncio.Event()
 
     def show(self, view: Snapshot) -> None:
         before, self._view = self._view, view
-        if (settled_game(before), before.match) != (settled_game(view), view.match):
+        if _shown_of(before) != _shown_of(view):
             self._changed.set()
 
     def send_again(self) -> None:
@@ -53,19 +52,12 @@ class Broadcaster:
         self._changed.set()
 
     async def run(self, report: Report) -> None:
-        # httpx takes 6 MB, and on a Pi a second to load, during which moves must still be read.
-        await asyncio.to_thread(importlib.import_module, "boardctl.services.lichess")
-        from boardctl.services import lichess
-
-        async with await asyncio.to_thread(lichess.new_client, self._settings) as client:
-            await self._keep_in_step(partial(lichess.push, client, self._settings), report)
-
-    async def _keep_in_step(
-        self, push: Callable[[str], Awaitable["Outcome"]], report: Report
-    ) -> None:
         pace, pause = self._pace, self._pace.between
         sent, trouble, retry = "", None, None
         while True:
+            while self._view.online:  # a move must never wait behind a push
+                self._changed.clear()
+                await self._changed.wait()
             again = retry is not None or self._asked_to_send.is_set()
             self._changed.clear()
             self._asked_to_send.clear()
@@ -73,7 +65,7 @@ class Broadcaster:
             if not pgn:
                 sent, trouble, retry = "", None, None
             elif again or pgn != sent:
-                outcome = await push(pgn)
+                outcome = await self._push(pgn)
                 sent, trouble, retry = pgn, outcome.trouble, outcome.retry
             report(trouble or (_FULL if overflows else None))
             if retry is None:
@@ -90,6 +82,10 @@ class Broadcaster:
             await _wait(self._asked_to_send, seconds)
         else:
             await asyncio.sleep(seconds)
+
+
+def _shown_of(view: Snapshot) -> object:
+    return None if view.online else (settled_game(view), view.match)
 
 
 async def _wait(event: asyncio.Event, seconds: Seconds) -> None:

@@ -23,6 +23,11 @@ def main_line(game: GameRecord) -> GameRecord:
     return replace(game, side_lines=(), other_endings=())
 
 
+def may_be_on(game: GameRecord) -> bool:
+    """On Lichess, where nobody may be in a position to help."""
+    return game.remote is not None and game.result == "*"
+
+
 def match_pgn(archive: Archive, view: Snapshot) -> str:
     games = shown_games(archive.latest(Search(match=view.match.id), MAX_GAMES), view)
     return "".join(game_pgn(game, match) for game, match in games[-MAX_GAMES:])
@@ -39,5 +44,5 @@ def shown_games(
     return [
         (game, match)
         for _, (game, match) in sorted(games.items())
-        if not game.discarded and (game.plies or game.over)
+        if not game.discarded and (game.plies or game.over) and not may_be_on(game)
     ]

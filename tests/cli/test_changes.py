@@ -12,8 +12,10 @@ BLACK_FIRST = "4k3/4p3/8/8/8/8/4P3/R3K3 b Q - 0 30"
 
 def test_every_command_of_the_core_can_be_typed():
     tags = {kind.__struct_config__.tag for kind in get_args(UserCommand)}
-    # These are `match`, `clock --switch`, `result NAME` and `repair`.
-    assert tags - set(main.commands) == {"new-match", "resume-match", "options", "win", "rewrite"}
+    typed = {*main.commands, *main.commands["lichess"].commands}
+    # These are `match`, `clock --switch`, `result NAME`, `repair` and `lichess accept`.
+    others = {"new-match", "resume-match", "options", "win", "rewrite", "answer-challenge"}
+    assert tags - typed == others
 
 
 def test_a_game_is_paused_given_time_adjourned_and_played_on(daemon):

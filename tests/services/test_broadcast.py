@@ -1,6 +1,7 @@
 import asyncio
 import queue
 import threading
+from functools import partial
 from io import StringIO
 
 import pytest
@@ -9,8 +10,11 @@ from msgspec.structs import replace
 
 from boardctl.model import side_lines
 from boardctl.model.setup import Setup
-from boardctl.services import lichess as client
 from boardctl.services.broadcast import Broadcaster, Pace
+from boardctl.services.lichess import patience
+from boardctl.services.lichess.client import Client
+from boardctl.services.lichess.push import push
+from boardctl.services.lichess.sign_ins import SignIns
 from boardctl.services.supervisor import Supervisor
 from boardctl.settings import Broadcast
 from tests.services.lichess import ROUND, TOKEN
@@ -24,8 +28,10 @@ PLAYERS = [("Alice", "Ben")]
 class Stepped(Broadcaster):
     """On a loop of its own. Says how long it would rest, and rests until it is told to go on."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments, Pace(recheck=0))
+    def __init__(self, settings, data, view):
+        self.client = Client()
+        send = partial(push, self.client, SignIns(data, settings.server), settings)
+        super().__init__(settings.round, send, data, view, Pace(recheck=0))
         self.rests, self.go_on = queue.Queue(), queue.Queue()
         self.services = Supervisor(lambda: None)
         self.closing = threading.Event()
@@ -37,6 +43,7 @@ class Stepped(Broadcaster):
         self.services.start("broadcast", self.run)
         await asyncio.to_thread(self.closing.wait)
         await self.services.close()
+        await self.client.close()
 
     async def rest(self, seconds, may_end_early):
         self.may_end_early = may_end_early
@@ -59,7 +66,8 @@ class Stepped(Broadcaster):
 
 
 @pytest.fixture
-def start(lichess, tmp_path):
+def start(lichess, tmp_path, monkeypatch):
+    monkeypatch.setattr(patience, "PAUSE", 0)  # no rest is waited out here
     started = []
 
     def start(view):
@@ -164,7 +172,7 @@ def test_a_restart_sends_what_was_missed_but_no_game_from_before_the_round(
 
 
 def test_silence_is_put_into_words(lichess, start, table, monkeypatch):
-    monkeypatch.setattr(client, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(patience, "ANSWER_TO_PUSH", 0.2)
     lichess.answers.append((None, None))
     lichess.answering.clear()
     assert start(table.view).trouble == "Lichess does not answer"

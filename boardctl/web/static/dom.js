@@ -77,6 +77,12 @@ export const verbatim = (attributes) =>
     ...attributes,
   });
 
+/** For a select: `labels` by value. */
+export const options = (labels, chosen) =>
+  Object.entries(labels).map(([value, label]) =>
+    h("option", { value, selected: value === String(chosen) }, label),
+  );
+
 export const checkbox = (label, input) => h("label.check", input, label);
 
 export const download = (label, href) => h("a.button", { href, download: true }, label);

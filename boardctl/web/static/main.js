@@ -2,6 +2,7 @@
 
 import { follow, get, Refusal, request } from "./api.js";
 import { fill, h, setAttribute, setText, toast } from "./dom.js";
+import { finishSignIn } from "./sign-in.js";
 import { archiveView } from "./views/archive.js";
 import { gameView } from "./views/game.js";
 import { liveView, televisionView } from "./views/live.js";
@@ -22,6 +23,7 @@ addEventListener("unhandledrejection", (event) => {
 
 const session = await get("/api/session");
 const owner = session.role === "owner";
+if (owner) finishSignIn();
 
 // A view takes the context and gives {element, update?}; `update` gets each new status.
 const pages = [

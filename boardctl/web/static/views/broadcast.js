@@ -1,7 +1,19 @@
 // The Lichess round that the games are sent to.
 
-import { request } from "../api.js";
-import { button, card, h, setText, toast } from "../dom.js";
+import { get, request } from "../api.js";
+import {
+  button,
+  card,
+  field,
+  fill,
+  form,
+  h,
+  setText,
+  toast,
+  verbatim,
+  whenChanged,
+} from "../dom.js";
+import { signInForm, signOutButton } from "../sign-in.js";
 import { dotted } from "../words.js";
 
 export function sendAgainButton() {
@@ -13,13 +25,38 @@ export function sendAgainButton() {
 
 export function broadcastCard() {
   const state = h("p");
-  const element = card("Broadcast", state, h("div.row", sendAgainButton()));
-  element.hidden = true;
+  const round = verbatim({ required: true, maxlength: 500, placeholder: "Its address or id" });
+  const account = h("div.column");
+  const resend = sendAgainButton();
+  const stop = button("Stop broadcasting", () => setRound(""));
 
-  function update({ broadcast }) {
-    element.hidden = !broadcast;
-    if (broadcast) setText(state, dotted(`Lichess round ${broadcast.round}`, broadcast.trouble));
+  async function setRound(id) {
+    await request("POST", "/api/broadcast/round", { round: id });
+    round.value = "";
+    toast(id ? "Games now go to that round, with their players’ names." : "Stopped.");
   }
 
-  return { element, update };
+  const showAccount = whenChanged((username) =>
+    fill(
+      account,
+      username
+        ? h("div.row", h("div.offer", `Signed in as ${username}`), signOutButton(null))
+        : signInForm("study:write"),
+    ),
+  );
+  const load = whenChanged(async () => showAccount((await get("/api/lichess")).broadcaster));
+
+  function update({ broadcast, revision }) {
+    resend.hidden = stop.hidden = !broadcast;
+    const sending = broadcast && dotted(`Lichess round ${broadcast.round}`, broadcast.trouble);
+    setText(state, sending || "Nothing is being broadcast.");
+    load(revision);
+  }
+
+  const entry = form(
+    () => setRound(round.value),
+    h("div.row", field("Lichess round", round), h("button", "Set round")),
+  );
+  const folded = h("details", h("summary", "Round and sign-in"), h("div.column", entry, account));
+  return { element: card("Broadcast", state, h("div.row", resend, stop), folded), update };
 }

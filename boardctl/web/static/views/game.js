@@ -11,6 +11,7 @@ import { storedGame, withLine } from "../stored-game.js";
 import { timePlot } from "../time-plot.js";
 import { dotted, isBlacks, sentence } from "../words.js";
 import { corrections, otherLinesCard } from "./corrections.js";
+import { lichessButtons } from "./lichess.js";
 import { repairCard } from "./repair.js";
 import { gameReview } from "./review.js";
 
@@ -30,6 +31,7 @@ function facts(game, owner) {
       download("PGN", `/api/games.pgn?game=${game.id}`),
       owner && game.trace && download("Trace for a bug report", `/api/games/${game.id}/trace`),
       owner && game.over && game.plies > 0 && button("Analyse on the board", analyse),
+      lichessButtons(game, owner),
     ),
   ];
 }

@@ -3,6 +3,7 @@
 import { diagram, squaresOf, squaresToMark } from "../board.js";
 import { button, card, h } from "../dom.js";
 import { liveEndings } from "../endings.js";
+import { invitationsCard } from "../lobby.js";
 import { matchTable } from "../match-table.js";
 import { moveList } from "../moves.js";
 import { livePlayers } from "../player.js";
@@ -16,6 +17,7 @@ export function liveView({ owner, signal }) {
   const moves = moveList();
   const parts = [situationCard(owner), scoreCard(owner), unfinishedCard(owner), matchTable(signal)];
   const [situation, score, unfinished, table] = parts.map((part) => part.element);
+  const invitations = invitationsCard(owner);
   const endings = liveEndings(owner, signal, () => update(latest), board.element);
   let latest;
   const stage = h("div.stage", players.black, board.element, players.white);
@@ -33,11 +35,13 @@ export function liveView({ owner, signal }) {
       ...squaresToMark(status, !isPast),
     });
     players.update(status);
+    invitations.update(status);
     moves.show(game, game?.plies);
     for (const part of parts) part.update(status);
   }
 
   const cards = h("div.column", situation, score, endings.element, unfinished, movesCard, table);
+  situation.after(invitations.element);
   const element = h("div.beside", stage, cards);
   return { element, update };
 }

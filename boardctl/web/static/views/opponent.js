@@ -1,7 +1,7 @@
 // Chooses the computer as the opponent, or a person again.
 
 import { askThenGive, give } from "../commands.js";
-import { button, card, checkbox, field, fill, form, h, whenChanged } from "../dom.js";
+import { button, card, checkbox, field, fill, form, h, options, whenChanged } from "../dom.js";
 
 const USUAL = { level: 3, colour: "black" };
 const YOU_PLAY = { black: "White", white: "Black", alternate: "Each in turn" }; // by its colour
@@ -9,11 +9,6 @@ const HELP = {
   show_moves: "Show where a lifted piece may go",
   warn_of_blunders: "Offer to take back a blunder",
 };
-
-const options = (labels, chosen) =>
-  Object.entries(labels).map(([value, label]) =>
-    h("option", { value, selected: value === String(chosen) }, label),
-  );
 
 export function opponentCard(choices) {
   const player = h("input", { required: true, maxlength: 60, autocomplete: "off" });

@@ -17,6 +17,7 @@ import {
 } from "../dom.js";
 import { positionEditor } from "../position-editor.js";
 import { broadcastCard } from "./broadcast.js";
+import { lichessCard } from "./lichess.js";
 import { opponentCard } from "./opponent.js";
 import { phonesCard } from "./phones.js";
 
@@ -211,13 +212,14 @@ export function setupView({ session }) {
     opponentCard(choices),
     clockCard(choices),
     variantCard(choices),
+    lichessCard(choices),
     broadcastCard(),
   ];
-  const [game, players, opponent, clock, variant, broadcast] = parts.map((part) => part.element);
+  const [game, players, opponent, clock, variant, ...others] = parts.map((part) => part.element);
   const element = h(
     "div.halves",
     h("div.column", game, players, opponent, variant),
-    h("div.column", clock, broadcast, session.lan && phonesCard(session)),
+    h("div.column", clock, others, session.lan && phonesCard(session)),
   );
   return { element, update: (status) => parts.forEach((part) => part.update(status)) };
 }

@@ -1,0 +1,120 @@
+"""Joins Lichess to the running board. Until someone signs in or sets a round, none of it loads."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from boardctl.core.commands import LobbyCommand, NamePlayers, UserCommand
+from boardctl.core.effects import AskInGame, AskLobby, Effect
+from boardctl.daemon import lichess_requests as requests
+from boardctl.daemon.board import Board
+from boardctl.errors import RefusedError
+from boardctl.formats.answers import LichessReport, Link, SignedIn, SignedOut
+from boardctl.formats.lichess_report import lichess_report
+from boardctl.services.lichess.sign_ins import Saved, SignIn, SignIns
+
+if TYPE_CHECKING:
+    from boardctl.services.lichess.client import Client
+    from boardctl.services.lichess.service import LichessService
+
+
+class Lichess:
+    def __init__(self, board: Board) -> None:
+        self._board, self._runner = board, board.runner
+        self.sign_ins = SignIns(board.runner.data, board.settings.lichess.server)
+        self._client: Client | None = None
+        saved = self.sign_ins.saved
+        if saved.accounts or saved.to_revoke or board.runner.snapshot.online:
+            self._service.follow(board.runner.snapshot)
+        self.sign_ins.on_change.append(board.note_revision)
+        board.runner.on_effect(self._take)
+        board.handlers.add(requests.DescribeLichess, self._describe)
+        board.handlers.add(requests.BeginSignIn, self._begin_sign_in)
+        board.handlers.add(requests.FinishSignIn, self._finish_sign_in)
+        board.handlers.add(requests.SignInWithToken, self._sign_in_with_token)
+        board.handlers.add(requests.SignOut, self._sign_out)
+        board.handlers.add(requests.ImportGame, self._import)
+
+    @property
+    def client(self) -> "Client":
+        """The only one, since Lichess counts the board's requests together."""
+        from boardctl.services.lichess.client import Client
+
+        self._client = self._client or Client()
+        return self._client
+
+    @asynccontextmanager
+    async def around(self, command: UserCommand) -> AsyncIterator[None]:
+        """The core knows no accounts: not whose they are, nor what they have been offered."""
+        before = self._runner.snapshot
+        if isinstance(command, LobbyCommand) and not before.playing:
+            self._service.check(command)
+        yield
+        if isinstance(command, NamePlayers) and command.rename:
+            old, new = before.next_match.players, self._runner.snapshot.next_match.players
+            for was, now in zip(old, new, strict=True):
+                if was not in new:
+                    await self.sign_ins.change(partial(Saved.renamed, old=was, new=now))
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    @cached_property
+    def _service(self) -> "LichessService":
+        from boardctl.services.lichess.service import LichessService
+
+        runner = self._runner
+        service = LichessService(
+            self.client,
+            self.sign_ins,
+            runner.snapshot,
+            runner.carry_out,
+            lambda lobby: runner.set_notices(lobby=lobby),
+        )
+        runner.listen(lambda: service.follow(runner.snapshot))
+        self._board.services.start("lichess", service.run)
+        return service
+
+    def _take(self, effect: Effect) -> None:
+        if isinstance(effect, AskLobby | AskInGame):
+            self._service.take(effect)
+
+    async def _describe(self, _: requests.DescribeLichess) -> LichessReport:
+        broadcaster = self.sign_ins.saved.broadcaster
+        name = broadcaster.username if broadcaster else None
+        return lichess_report(self.sign_ins.server, name, self._runner.snapshot)
+
+    async def _begin_sign_in(self, request: requests.BeginSignIn) -> Link:
+        return Link(self._service.signing_in.begin(request.player, request.redirect_uri))
+
+    async def _finish_sign_in(self, request: requests.FinishSignIn) -> SignedIn:
+        return _signed_in(await self._service.signing_in.finish(request.state, request.code))
+
+    async def _sign_in_with_token(self, request: requests.SignInWithToken) -> SignedIn:
+        return _signed_in(await self._service.signing_in.with_token(request.player, request.token))
+
+    async def _sign_out(self, request: requests.SignOut) -> SignedOut:
+        saved, online = self.sign_ins.saved, self._runner.snapshot.online
+        leaving = (
+            saved.broadcaster if request.player is None else saved.account_meant(request.player)
+        )
+        if leaving is None:
+            raise RefusedError("nobody is signed in for the broadcast")
+        if online and saved.account_in_game(online.player) == leaving:
+            raise RefusedError(f"{leaving.player} is playing on Lichess; finish that game first")
+        return SignedOut(await self._service.signing_in.sign_out(leaving))
+
+    async def _import(self, request: requests.ImportGame) -> Link:
+        from boardctl.services.lichess.importing import import_game, stored_game
+
+        if self._runner.snapshot.online:
+            raise RefusedError("wait until the game on Lichess is over")
+        game, match = await asyncio.to_thread(stored_game, self._runner.data, request.game)
+        return Link(await import_game(self.client, self.sign_ins, game, match))
+
+
+def _signed_in(sign_in: SignIn) -> SignedIn:
+    return SignedIn(sign_in.player or None, sign_in.username)

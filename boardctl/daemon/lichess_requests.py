@@ -1,0 +1,39 @@
+"""The requests about Lichess. Where `player` is None, it is the broadcast's sign-in."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from boardctl.daemon.requests import Request
+from boardctl.formats.answers import Done, LichessReport, Link, SignedIn, SignedOut
+
+
+class DescribeLichess(Request[LichessReport], frozen=True, tag="lichess"):
+    pass
+
+
+class BeginSignIn(Request[Link], frozen=True, tag="begin-sign-in"):
+    player: str | None
+    redirect_uri: str
+
+
+class FinishSignIn(Request[SignedIn], frozen=True, tag="finish-sign-in"):
+    state: str
+    code: str
+
+
+class SignInWithToken(Request[SignedIn], frozen=True, tag="sign-in"):
+    player: str | None
+    token: str
+
+
+class SignOut(Request[SignedOut], frozen=True, tag="sign-out"):
+    player: str | None
+
+
+class SetRound(Request[Done], frozen=True, tag="round"):
+    round: str  # its id or its address; empty to stop
+
+
+class ImportGame(Request[Link], frozen=True, tag="import"):
+    game: Annotated[int, Meta(ge=1, le=2**53)]

@@ -1,0 +1,1 @@
+"""Talks to Lichess, after https://lichess.org/api. Only `transport` loads httpx."""

@@ -1,0 +1,285 @@
+"""Keeps running whatever the sign-ins and the board call for, and says what there is to play."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+from msgspec.structs import replace
+
+from boardctl.core import commands as do
+from boardctl.core.effects import AskInGame, AskLobby
+from boardctl.core.snapshot import Snapshot
+from boardctl.errors import BoardctlError, RefusedError, StorageError
+from boardctl.model.online import Account, Invitation, Lobby
+from boardctl.model.time_control import spelled
+from boardctl.services.lichess import patience
+from boardctl.services.lichess.client import Client
+from boardctl.services.lichess.events import Events
+from boardctl.services.lichess.failures import LichessError
+from boardctl.services.lichess.finding import Finder
+from boardctl.services.lichess.game import GameFollower, Tell, look_at
+from boardctl.services.lichess.sign_ins import Saved, SignIn, SignIns
+from boardctl.services.lichess.signing_in import SigningIn
+from boardctl.services.lichess.troubles import Troubles
+from boardctl.services.lichess.waiting import keep_trying
+from boardctl.services.supervisor import Report
+
+MAX_FRIENDS_KEPT = 8
+LINE = 25  # characters on the display
+
+Job: TypeAlias = Callable[[], Coroutine[Any, Any, object]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class _Wish:
+    """For a game, which is being waited for."""
+
+    command: do.LobbyCommand
+    events: Events
+
+
+class LichessService:
+    def __init__(
+        self,
+        client: Client,
+        sign_ins: SignIns,
+        view: Snapshot,
+        tell: Tell,
+        show: Callable[[Lobby], None],
+    ) -> None:
+        self.signing_in = SigningIn(client, sign_ins)
+        self._client, self._sign_ins, self._view = client, sign_ins, view
+        self._tell, self._show = tell, show
+        self._report: Report = lambda _: None
+        self._changed = asyncio.Event()
+        self._troubles = Troubles(self._refresh)
+        self._events: dict[SignIn, Events] = {}
+        self._follower: GameFollower | None = None
+        self._wish: _Wish | None = None
+        self._errands: list[Job] = []
+        sign_ins.on_change.append(self._follow_sign_ins)
+        self._follow_sign_ins()
+
+    def follow(self, view: Snapshot) -> None:
+        before, self._view = self._view, view
+        if _matters_in(view) != _matters_in(before):
+            self._refresh()
+        elif self._follower and view.online:
+            self._follower.follow(view.online.to_send)
+
+    def check(self, command: do.LobbyCommand) -> None:
+        """Raises if it names an account, a challenge or a game that is not there."""
+        if not isinstance(command, do.StopWaiting):
+            self._events_for(command)
+
+    def take(self, effect: AskLobby | AskInGame) -> None:
+        match effect:
+            case AskInGame(id, call) if self._follower and self._follower.id == id:
+                self._errands.append(partial(self._follower.ask, call))
+            case AskLobby(do.StopWaiting()):
+                self._wish = None
+            case AskLobby(command):
+                self._troubles.note_in_passing(None)
+                try:
+                    self._ask_lobby(command, self._events_for(command))
+                except RefusedError as error:
+                    self._troubles.note_in_passing(LichessError(str(error), "Not on offer now"))
+        self._refresh()
+
+    async def run(self, report: Report) -> None:
+        self._report = report
+        running: dict[Hashable, asyncio.Task[object]] = {}
+        self._refresh()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                while True:
+                    self._changed.clear()
+                    jobs = self._jobs()
+                    for key in running.keys() - jobs.keys():
+                        running.pop(key).cancel()
+                    for key in jobs:
+                        if key not in running:
+                            running[key] = tasks.create_task(jobs[key]())
+                    while self._errands:
+                        tasks.create_task(self._errands.pop(0)())
+                    await self._changed.wait()
+        finally:  # after a fault, nothing that was asked for before it is carried out
+            self._wish, self._follower, self._events, self._report = None, None, {}, lambda _: None
+            self._follow_sign_ins()
+            self._errands.clear()
+
+    def _jobs(self) -> dict[Hashable, Job]:
+        """Each runs once for its key, and is cancelled when that is no longer here."""
+        jobs: dict[Hashable, Job] = {}
+        if self._follower:
+            jobs[self._follower] = self._follower.run
+        for events in self._events.values():
+            jobs[events] = events.run
+        if self._wish:
+            jobs[self._wish] = partial(self._bring_to_board, self._wish)
+        for id, events in self._put_aside().items():
+            if events.is_open:
+                jobs[id, events, events.endings] = partial(_quietly, self._file_if_over, events, id)
+        for old in self._sign_ins.saved.to_revoke:
+            jobs[old] = partial(_quietly, self.signing_in.revoke, old)
+        return jobs
+
+    def _put_aside(self) -> dict[str, Events]:
+        account_in_game = self._sign_ins.saved.account_in_game
+        return {
+            game.remote.id: self._events[account]
+            for game, match in self._view.unfinished
+            if game.remote and (account := account_in_game(match.players[0]))
+        }
+
+    def _follow_sign_ins(self) -> None:
+        self._events = {
+            account: self._events.get(account) or Events(self._client, account, self._refresh)
+            for account in self._sign_ins.saved.accounts
+        }
+        self._refresh()
+
+    def _refresh(self) -> None:
+        view = self._view
+        has_begun = view.playing and view.game is not None and bool(view.game.plies)
+        if self._wish and (has_begun or self._wish.events not in self._events.values()):
+            self._wish = None
+        self._choose_follower()
+        trouble = self._trouble()
+        self._changed.set()
+        self._report(str(trouble) if trouble else None)
+        self._show(self._lobby(trouble))
+
+    def _choose_follower(self) -> None:
+        online, follower = self._view.online, self._follower
+        account = self._sign_ins.saved.account_in_game(online.player) if online else None
+        if online is None or account is None:
+            self._follower = None
+            return
+        if follower is None or (follower.id, follower.account) != (online.id, account):
+            follower = GameFollower(self._client, account, online.id, self._tell, self._troubles)
+        self._follower = follower
+        follower.follow(online.to_send)
+
+    def _trouble(self) -> LichessError | None:
+        view = self._view
+        if view.online and self._follower is None:
+            cause = f"{view.online.player} must sign in to go on with this game"
+            return LichessError(cause, "Sign in to Lichess again")
+        if view.online:
+            return self._troubles.first
+        if view.playing:  # these two have no use for Lichess
+            return None
+        lost = (
+            LichessError(f"{account.player}: {events.trouble}", events.trouble.headline)
+            for account, events in self._events.items()
+            if events.trouble
+        )
+        return self._troubles.first or next(lost, None)
+
+    def _lobby(self, trouble: LichessError | None) -> Lobby:
+        on_board = self._view.online and self._view.online.id
+        accounts = self._events.items()
+        followed = (name for _, events in accounts for name in events.followed)
+        friends = {name.lower(): name for name in (*self._sign_ins.saved.friends, *followed)}
+        return Lobby(
+            accounts=tuple(Account(each.player, each.username) for each in self._events),
+            challenges=tuple(
+                Invitation(id, account.player, challenge.opponent, challenge.terms)
+                for account, events in accounts
+                for id, challenge in events.challenges.items()
+            ),
+            games=tuple(
+                Invitation(id, account.player, game.opponent.called, game.terms)
+                for account, events in accounts
+                for id, game in events.games.items()
+                if id != on_board
+            ),
+            friends=tuple(friends.values()) if accounts else (),
+            waiting=_in_words(self._wish.command)[:LINE] if self._wish else None,
+            trouble=trouble.headline if trouble else None,
+        )
+
+    def _events_for(self, command: do.LobbyCommand) -> Events:
+        if isinstance(command, do.Seek | do.Challenge):
+            return self._events[self._sign_ins.saved.account_meant(command.player)]
+        if self._wish and self._wish.command == command:
+            return self._wish.events
+        for events in self._events.values():
+            if isinstance(command, do.AnswerChallenge) and command.id in events.challenges:
+                return events
+            if isinstance(command, do.PickUp) and command.id in events.games:
+                return events
+        if isinstance(command, do.PickUp) and (owner := self._put_aside().get(command.id)):
+            return owner
+        kind = "game in progress" if isinstance(command, do.PickUp) else "challenge"
+        raise RefusedError(f"Lichess lists no such {kind} now")
+
+    def _ask_lobby(self, command: do.LobbyCommand, events: Events) -> None:
+        if isinstance(command, do.AnswerChallenge) and not command.accept:
+            self._errands.append(partial(self._decline, command.id, events))
+        elif self._wish is None or self._wish.command != command:  # or it is a second tap
+            self._wish = _Wish(command, events)
+
+    async def _decline(self, id: str, events: Events) -> None:
+        try:
+            await Finder(self._client, events).answer(id, "decline")
+        except LichessError as error:
+            self._troubles.note_in_passing(error)
+
+    async def _bring_to_board(self, wish: _Wish) -> None:
+        command, trouble = wish.command, None
+        try:
+            update = await Finder(self._client, wish.events).find(command)
+            if self._wish is not wish:  # it was withdrawn this very moment
+                return
+            if update.state.is_over:
+                raise LichessError("that game is over", "That game is over")
+            self._tell(replace(update, begin=True))
+            if isinstance(command, do.Challenge) and isinstance(command.opponent, str):
+                self._errands.append(partial(self._remember_friend, update.game.opponent))
+        except LichessError as error:
+            trouble = error
+        except BoardctlError as error:
+            trouble = LichessError(f"the game waits to be picked up: {error}", "A game is waiting")
+        if self._wish is wish:
+            self._wish = None
+        self._troubles.note_in_passing(trouble)
+        self._refresh()
+
+    async def _remember_friend(self, name: str) -> None:
+        def with_friend(saved: Saved) -> Saved:
+            friends = tuple(dict.fromkeys((name, *saved.friends)))
+            return replace(saved, friends=friends[:MAX_FRIENDS_KEPT])
+
+        with suppress(StorageError):  # a full disk is shown already
+            await self._sign_ins.change(with_friend)
+
+    async def _file_if_over(self, events: Events, id: str) -> None:
+        update = await look_at(self._client, events.account, id)
+        if update.state.is_over:
+            self._tell(update)
+
+
+async def _quietly(work: Callable[..., Coroutine[Any, Any, None]], *arguments: object) -> None:
+    """For what nobody waits for, and what the next start takes up again."""
+    with suppress(RefusedError, StorageError):
+        await keep_trying(partial(work, *arguments), lambda _: None, patience.LONGEST_RETRY)
+
+
+def _matters_in(view: Snapshot) -> object:
+    online = view.online and (view.online.id, view.online.player)
+    has_moves = view.game is not None and bool(view.game.plies)
+    return online, view.playing, has_moves, [game.id for game, _ in view.unfinished]
+
+
+def _in_words(wish: do.LobbyCommand) -> str:
+    match wish:
+        case do.Seek(terms):
+            return f"Seeking {spelled(terms.time_control)}"
+        case do.Challenge(str(username)):
+            return f"Waiting for {username}"
+    return "Starting the game"

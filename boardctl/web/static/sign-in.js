@@ -1,0 +1,55 @@
+// Signs in to Lichess, for a player or, with null, for the broadcast.
+
+import { Refusal, request } from "./api.js";
+import { button, field, form, h, ignoringDoubleTap, toast, verbatim } from "./dom.js";
+
+function greet({ player, username }) {
+  toast(`${player ?? "The broadcast"} is signed in as ${username}.`);
+}
+
+/** `nameInput` is left out for the broadcast. */
+export function signInForm(scope, nameInput) {
+  const token = verbatim({ type: "password", placeholder: `With the scope ${scope}` });
+
+  const submit = (pressed) =>
+    ignoringDoubleTap(element, async () => {
+      const player = nameInput?.value ?? null;
+      if (pressed?.value === "token" || token.value) {
+        const pasted = token.value;
+        token.value = "";
+        greet(await request("POST", "/api/lichess/token", { player, token: pasted }));
+      } else {
+        location.assign((await request("POST", "/api/lichess/authorize", { player })).url);
+      }
+    });
+
+  const element = form(
+    submit,
+    h("div.row", nameInput && field("Player", nameInput), h("button", "Sign in with Lichess")),
+    h(
+      "details",
+      h("summary", "Paste a token instead"),
+      h("div.row", field("Personal token", token), h("button", { value: "token" }, "Use token")),
+    ),
+  );
+  return element;
+}
+
+export function signOutButton(player) {
+  const who = player ?? "the broadcast";
+  async function signOut() {
+    if (!confirm(`Sign ${who} out of Lichess? The token is revoked.`)) return;
+    const { revoked } = await request("POST", "/api/lichess/sign-out", { player });
+    toast(revoked ? "Signed out." : "Signed out. It is revoked once Lichess can be reached.");
+  }
+  return button("Sign out", signOut, { "aria-label": `Sign ${who} out` });
+}
+
+/** Lichess sends the browser back to the page, with the outcome in the query. */
+export function finishSignIn() {
+  const { state, code } = Object.fromEntries(new URLSearchParams(location.search));
+  if (!state) return;
+  history.replaceState(null, "", "/#/setup");
+  if (code) request("POST", "/api/lichess/code", { state, code }).then(greet);
+  else Promise.reject(new Refusal("the sign-in was cancelled"));
+}

@@ -1,0 +1,150 @@
+// The players' Lichess accounts, the games that they can ask for, and links to games there.
+
+import { get, request } from "../api.js";
+import { give } from "../commands.js";
+import {
+  button,
+  card,
+  checkbox,
+  field,
+  fill,
+  form,
+  h,
+  ignoringDoubleTap,
+  options,
+  verbatim,
+  whenChanged,
+} from "../dom.js";
+import { lobbyRows } from "../lobby.js";
+import { signInForm, signOutButton } from "../sign-in.js";
+
+const USUAL_CLOCK = "10+5";
+const COLOURS = { random: "Either", white: "White", black: "Black" };
+const OPPONENTS = { seek: "Anyone", friend: "A friend", computer: "Lichess’s computer" };
+
+function gameForm(choices) {
+  const allowed = get("/api/lichess");
+  const [player, level, variant] = [h("select"), h("select"), h("select")];
+  const opponent = h("select", { onchange: offer }, options(OPPONENTS));
+  const clock = h("select", { onchange: offer });
+  const colour = h("select", options(COLOURS));
+  const friends = h("datalist", { id: "friends" });
+  const friend = verbatim({ required: true, pattern: "\\s*@?[\\w\\-]{2,30}\\s*", list: "friends" });
+  const rated = h("input", { type: "checkbox" });
+  const go = h("button.primary");
+  const playerField = field("Who plays", player);
+  const [friendField, levelField] = [field("Username", friend), field("Lichess level", level)];
+
+  async function offer() {
+    const { seek_controls, challenge_controls } = await allowed;
+    const kind = opponent.value;
+    const controls = kind === "seek" ? seek_controls : challenge_controls;
+    fill(clock, options(controls, clock.value in controls ? clock.value : USUAL_CLOCK));
+    friendField.hidden = friend.disabled = kind !== "friend";
+    levelField.hidden = kind !== "computer";
+    rated.disabled = kind === "computer" || clock.value === "none";
+    rated.checked &&= !rated.disabled;
+    go.textContent = kind === "seek" ? "Seek a game" : "Challenge";
+  }
+
+  async function submit() {
+    const terms = {
+      time_control: clock.value,
+      variant: variant.value,
+      colour: colour.value,
+      rated: rated.checked,
+    };
+    const named = { friend: friend.value.trim().replace("@", ""), computer: Number(level.value) };
+    const name = opponent.value === "seek" ? "seek" : "challenge";
+    await give(name, { terms, player: player.value, opponent: named[opponent.value] });
+    location.hash = "#/";
+  }
+
+  allowed.then(({ levels }) => {
+    const numbers = Array.from({ length: levels }, (_, index) => [index + 1, `Level ${index + 1}`]);
+    fill(level, options(Object.fromEntries(numbers)));
+  });
+  choices.then(({ variants }) => fill(variant, options(variants)));
+  offer();
+
+  const showPlayers = whenChanged((names, atBoard) => {
+    fill(player, options(Object.fromEntries(names.map((name) => [name, name])), atBoard));
+    playerField.hidden = names.length < 2;
+  });
+  const showFriends = whenChanged((names) =>
+    fill(
+      friends,
+      names.map((value) => h("option", { value })),
+    ),
+  );
+
+  function update({ lobby, actions, next_match }) {
+    const names = lobby.accounts.map((account) => account.player);
+    element.hidden = !names.length;
+    go.disabled = !actions.includes("seek");
+    showPlayers(names, next_match.players[0]);
+    showFriends(lobby.friends);
+  }
+
+  const element = form(
+    submit,
+    h("div.row", playerField, field("Against", opponent), friendField, levelField, friends),
+    h("div.row", field("Clock", clock), field("Lichess variant", variant), field("Colour", colour)),
+    h("div.row", go, checkbox("Rated", rated)),
+  );
+  return { element, update };
+}
+
+export function lichessCard(choices) {
+  const parts = [lobbyRows(true), gameForm(choices)];
+  const trouble = h("div.warnings", { role: "status" });
+  const accounts = h("div.column");
+  const name = h("input", { required: true, maxlength: 60, autocomplete: "off" });
+  const onMove = h("input", {
+    type: "checkbox",
+    onchange: () => give("options", { send_on_move: onMove.checked }),
+  });
+  const option = checkbox("Send a move once it has settled, with no press", onMove);
+
+  const warn = whenChanged((line) => fill(trouble, line && h("p", line)));
+  const suggest = whenChanged((player) => (name.value = player ?? ""));
+  const list = whenChanged((signedIn) =>
+    fill(
+      accounts,
+      signedIn.map(({ player, username }) =>
+        h("div.row", h("div.offer", `${player} is ${username}`), signOutButton(player)),
+      ),
+    ),
+  );
+
+  function update(status) {
+    const { lobby, next_match: match } = status;
+    for (const part of parts) part.update(status);
+    warn(status.warnings.find((line) => line.startsWith("Lichess: ")));
+    list(lobby.accounts);
+    const isIn = (player) => lobby.accounts.some((account) => account.player === player);
+    suggest(match.players.find((player, seat) => match.seats[seat].player && !isIn(player)));
+    option.hidden = !lobby.accounts.length;
+    accounts.classList.toggle("ruled", !option.hidden);
+    onMove.checked = status.send_on_move;
+  }
+
+  const [lobby, asking] = parts.map((part) => part.element);
+  const signIn = signInForm("board:play", name);
+  return { element: card("Lichess", trouble, lobby, asking, option, accounts, signIn), update };
+}
+
+const link = (label, href) => h("a.button", { href, target: "_blank", rel: "noreferrer" }, label);
+
+/** For a stored game's page. */
+export function lichessButtons(game, owner) {
+  const send = () =>
+    ignoringDoubleTap(sending, async () => {
+      if (!confirm("Send this game to Lichess? Anyone can see it there, with the names.")) return;
+      const { url } = await request("POST", "/api/lichess/import", { game: game.id });
+      sending.replaceWith(link("Open the copy on Lichess", url));
+    });
+  const sending = button("Send to Lichess", send);
+  const isOver = game.over && !(game.link && game.result === "*");
+  return [game.link && link("On Lichess", game.link), owner && isOver && game.plies > 0 && sending];
+}
