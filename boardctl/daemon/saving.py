@@ -111,7 +111,8 @@ class Saver:
 
 
 def _lasting(state: State) -> object:
-    return state.options, state.bookmarks, state.matches, state.faults
+    sent = [game.remote.sent for game in state.games if game.remote]
+    return state.options, state.bookmarks, state.matches, state.faults, sent
 
 
 def _whose_time_runs(state: State) -> End | None:

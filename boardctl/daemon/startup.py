@@ -18,8 +18,8 @@ from boardctl.daemon.broadcasting import Broadcasting
 from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
-from boardctl.daemon.moments import Moments
 from boardctl.daemon.lichess import Lichess
+from boardctl.daemon.moments import Moments
 from boardctl.daemon.notify import notify
 from boardctl.daemon.power import Power
 from boardctl.daemon.reviewing import Reviewing

@@ -6,7 +6,15 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
 from boardctl.errors import BoardctlError
-from boardctl.web import archive_api, assets, lichess_api, live_api, pairing_api, review_api, simulator_api
+from boardctl.web import (
+    archive_api,
+    assets,
+    lichess_api,
+    live_api,
+    pairing_api,
+    review_api,
+    simulator_api,
+)
 from boardctl.web.gate import guarded
 from boardctl.web.messages import explain
 from boardctl.web.site import Site

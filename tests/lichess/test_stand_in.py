@@ -72,7 +72,11 @@ def test_berserk_seeks_and_plays_a_game(site):
             alice.make_move(id, move)
         game.play(reply)
     last = list(states)[-1]
-    assert (last["status"], last["winner"], last["moves"]) == ("mate", "black", "f2f3 e7e5 g2g4 d8h4")
+    assert (last["status"], last["winner"], last["moves"]) == (
+        "mate",
+        "black",
+        "f2f3 e7e5 g2g4 d8h4",
+    )
     assert until(events, "gameFinish")["game"]["gameId"] == id
 
 
@@ -109,9 +113,9 @@ def test_it_refuses_what_lichess_does(site, ask, status):
     assert refusal.value.status_code == status
 
 
-def say_everything(site, lichess):
-    token = lichess.sign_in_by_oauth("Alice")
-    eventually(lambda: lichess.lobby.friends)
+def say_everything(site, board):
+    token = board.boot().sign_in_by_oauth("Alice")
+    eventually(lambda: board.lobby["friends"])
     rival = client_of(site, "Rival")
     rival.oauth.test_tokens(token, "unknown")
     rival.games.import_game("1. e4 *")
@@ -151,8 +155,8 @@ def type_errors(messages, folder):
 
 
 @pytest.mark.skipif(not TSC.exists(), reason=f"run `npm install` in tests/lichess/{TYPES.name}")
-def test_its_messages_have_the_published_types(site, lichess, tmp_path):
-    say_everything(site, lichess)
+def test_its_messages_have_the_published_types(site, board, tmp_path):
+    say_everything(site, board)
     assert {name for name, _ in site.sent} == set(ANSWERS)
     assert len({message.get("type") for _, message in site.sent} - {None}) == 9
     assert type_errors(site.sent, tmp_path) == ""

@@ -36,7 +36,7 @@ class Events:
         self.endings = 0  # rises whenever a game may have ended
         self.changes = Changes()
         self._client, self._on_change = client, on_change
-        self._reopening = asyncio.Event()
+        self._reopening, self._needed = asyncio.Event(), asyncio.Event()
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -50,7 +50,9 @@ class Events:
         if self.is_open and not afresh:
             return
         earlier, self.is_open = self.trouble, False
-        self._reopening.set()
+        if afresh:
+            self._reopening.set()
+        self._needed.set()
         await self.changes.until(lambda: self.is_open or self.trouble is not earlier)
         if self.trouble:
             raise self.trouble
@@ -60,8 +62,9 @@ class Events:
         self._changed()
 
     async def _rest(self, seconds: Seconds) -> None:
+        self._needed.clear()
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._reopening.wait(), seconds)
+            await asyncio.wait_for(self._needed.wait(), seconds)
 
     async def _stay_open(self) -> None:
         while True:

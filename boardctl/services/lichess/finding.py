@@ -21,6 +21,7 @@ from boardctl.services.lichess.game import look_at
 from boardctl.services.lichess.messages import VARIANT_KEYS
 from boardctl.services.lichess.waiting import first_of, keep_trying
 
+_NOT_USERS = ("ai", "open")  # these addresses make other kinds of game
 _FROM_A_SEEK = ("lobby", "pool", None)
 
 
@@ -115,6 +116,8 @@ class Finder:
         return None
 
     async def _challenge(self, username: str, terms: Terms) -> str:
+        if username.lower() in _NOT_USERS:
+            raise LichessError(f"nobody is called {username} on Lichess", "No such user")
         form = _challenge_form(terms) | _rated(terms) | {"keepAliveStream": "true"}
         request, id, done = f"POST /api/challenge/{username}", None, None
         try:

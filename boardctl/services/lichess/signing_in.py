@@ -24,6 +24,7 @@ from boardctl.services.lichess.sign_ins import TOKEN_FORM, Saved, SignIn, SignIn
 CLIENT_ID = "boardctl"
 MAX_ACCOUNTS = 8  # each holds a stream open
 MAX_BEGUN = 8
+_ROUND_A_PASTE = " \t\r\n\u00a0\ufeff\u200b\"'"
 _TO_PLAY, _TO_LIST_FRIENDS, _TO_BROADCAST = "board:play", "follow:read", "study:write"
 
 
@@ -96,7 +97,7 @@ class SigningIn:
             raise
 
     async def with_token(self, player: str | None, pasted: str) -> SignIn:
-        player, token = _checked(player), pasted.strip().strip("\ufeff\u200b\"'")
+        player, token = _checked(player), pasted.strip(_ROUND_A_PASTE)
         if not re.match(TOKEN_FORM, token):
             raise InvalidInputError("that is not a token: one has only letters, digits and _")
         caller = Caller(self._sign_ins.server, token)

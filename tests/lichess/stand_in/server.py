@@ -33,7 +33,7 @@ class StandIn(Site):
         self.is_down = False
         self.received, self.sent = [], []
         self.faults, self.streams, self.connections = [], [], []
-        self.in_hand, self.paused_until = [], 0.0
+        self.in_hand, self.paused_until = set(), 0.0
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
@@ -101,7 +101,7 @@ class _Handler(BaseHTTPRequestHandler):
         time.sleep(site.latency)
         name, status, answer = None, None, None
         with site.lock:
-            site.in_hand.remove(self)
+            site.in_hand.discard(self)
             if done:
                 try:
                     form = dict(parse_qsl(query)) | self._form_in(text)
@@ -124,10 +124,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _check_manners(self, request, arrived):
         site = self.site
-        others = [each for each in site.in_hand if not each._has_left(0)]
-        site.in_hand.append(self)
         if not self.headers.get("User-Agent", "").startswith("boardctl/"):
             return
+        others = [each for each in site.in_hand if not each._has_left(0)]
+        site.in_hand.add(self)
         if others:
             site.violations.append(f"{request} came during another request")
         if arrived < site.paused_until:
@@ -139,7 +139,9 @@ class _Handler(BaseHTTPRequestHandler):
         kind = self.headers.get_content_type()
         if kind == "application/json" and text:  # as berserk sends
             fields = json.loads(text).items()
-            return {k: v if isinstance(v, str) else json.dumps(v) for k, v in fields if v is not None}
+            return {
+                k: v if isinstance(v, str) else json.dumps(v) for k, v in fields if v is not None
+            }
         return dict(parse_qsl(text)) if kind == "application/x-www-form-urlencoded" else {}
 
     def _has_left(self, seconds):

@@ -116,7 +116,10 @@ class Site:
     @route("GET /oauth", fields=_OAUTH)
     def ask_consent(self, call):
         asked = call.form
-        is_pkce = (asked.get("response_type"), asked.get("code_challenge_method")) == ("code", "S256")
+        is_pkce = (asked.get("response_type"), asked.get("code_challenge_method")) == (
+            "code",
+            "S256",
+        )
         if not is_pkce or set(asked) != set(_OAUTH.split()):
             raise Refusal("Bad authorization request")
         code = secrets.token_hex(16)
@@ -193,7 +196,9 @@ class Site:
         if any(seek.username == call.username for seek in self.open_seeks):
             raise Refusal("Please only run 1 request(s) at a time", 429)
         limit = round(60 * float(call.form["time"]))
-        terms = _terms(call.form | {"clock.limit": limit, "clock.increment": call.form["increment"]})
+        terms = _terms(
+            call.form | {"clock.limit": limit, "clock.increment": call.form["increment"]}
+        )
         if not terms.suit_a_board("lobby"):
             raise Refusal({"global": ["Invalid time control"]})
         self.seeks.append(Seek(call.username, terms))

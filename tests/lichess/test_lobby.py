@@ -1,0 +1,191 @@
+"""Finding a game, through a running daemon."""
+
+import json
+
+import chess
+import pytest
+
+from tests.lichess.stand_in.games import Terms
+from tests.support import eventually
+
+
+def seek(board, *arguments):
+    assert board.cli("lichess", "seek", "--no-wait", *arguments).exit_code == 0
+    return eventually(lambda: board.site.open_seeks)[0]
+
+
+def challenge(board, *arguments):
+    board.site.challenges.clear()
+    board.cli("lichess", "challenge", "@friend", "--no-wait", *arguments)
+    (made,) = eventually(lambda: list(board.site.challenges.values()))
+    eventually(lambda: any(message.get("id") == made.id for _, message in board.site.sent))
+    board.wait(0.3)
+    return made
+
+
+def on_the_board(board):
+    return eventually(lambda: board.status["online"])["link"][-8:]
+
+
+def test_a_seek_is_casual_made_once_and_brings_its_own_game_alone(site, alice):
+    assert seek(alice).terms == Terms((600, 5), "standard", False, "random")
+    seek(alice)
+    assert (alice.lobby["waiting"], len(site.seeks)) == ("Seeking 10+5", 1)
+    elsewhere = [
+        site.start("Alice_L", "Friend"),
+        site.start("Alice_L", "Ben_L", Terms((900, 10)), "lobby"),
+    ]
+    eventually(lambda: len(alice.lobby["games"]) == 2)
+    assert alice.status["online"] is None
+    assert site.pair().id == on_the_board(alice)
+    assert [game["id"] for game in alice.lobby["games"]] == [game.id for game in elsewhere]
+    assert alice.lobby["waiting"] is None
+
+
+def test_a_seek_is_replaced_withdrawn_or_given_up_for_a_game_at_the_board(site, alice):
+    first = seek(alice, "15", "+", "10", "--rated", "--variant", "960", "--colour", "Black")
+    assert first.terms == Terms((900, 10), "chess960", True, "black")
+    alice.cli("lichess", "stop-waiting")
+    eventually(lambda: not site.open_seeks)
+    seek(alice)
+    alice.play("e4")
+    eventually(lambda: not site.open_seeks)
+    assert "a game is in play" in alice.cli("lichess", "seek").stderr
+
+
+def test_a_seek_that_ends_is_said_to_have_ended(site, alice):
+    seek(alice).stream.send(None)
+    assert alice.says("no opponent") == "No opponent was found"
+    seek(alice)
+    site.silence()
+    alice.says("the seek has stopped")
+    assert (site.open_seeks, alice.lobby["waiting"]) == ([], None)
+
+
+def test_a_seek_finds_its_game_though_the_event_stream_is_silent(site, alice):
+    seek(alice)
+    site.events["Alice_L"].is_silent = True
+    assert site.pair().id == on_the_board(alice)
+
+
+def test_a_challenge_is_declined_withdrawn_and_accepted(site, alice):
+    challenge(alice).decline()
+    assert alice.says("friend declined") == "Challenge declined"
+    made = challenge(alice, "none")
+    assert (made.terms.clock, alice.lobby["waiting"]) == (None, "Waiting for friend")
+    assert alice.lobby["challenges"] == []
+    alice.cli("lichess", "stop-waiting")
+    eventually(lambda: made.status == "canceled")
+    assert "No such user" in alice.cli("lichess", "challenge", "nobody").stderr
+    assert "not in the form" in alice.cli("lichess", "challenge", "../token").stderr
+    made = challenge(alice, "3+2", "--variant", "koth")
+    assert made.accept().id == on_the_board(alice)
+    assert (alice.status["game"]["variant"], alice.status["game"]["time_control"]) == (
+        "kingofthehill",
+        "3+2",
+    )
+    eventually(lambda: alice.lobby["friends"] == ["Friend"])
+
+
+def test_a_friend_called_ai_is_not_the_computer(site, alice):
+    assert "nobody is called ai" in alice.cli("lichess", "challenge", "ai").stderr
+    result = alice.cli("lichess", "computer", 3, "5+3", "--colour", "black", "--json")
+    game = json.loads(result.stdout)["game"]
+    assert (game["white"], game["black"]) == ("Lichess level 3", "Alice")
+
+
+def test_only_what_a_board_may_play_is_listed(site, alice):
+    site.challenge("Rival", "Alice_L", Terms((60, 0)))
+    site.challenge("Rival", "Alice_L", Terms(variant="atomic"))
+    site.start("Rival", "Alice_L", Terms((300, 0)), "lobby")
+    site.tell("Alice_L", {"type": "challenge", "challenge": "of another shape"})
+    site.tell("Alice_L", {"type": "somethingNew"})
+    site.start("Rival", "Alice_L", Terms(None, days=3))
+    site.challenge("Friend", "Alice_L", Terms((300, 3), "threeCheck", True))
+    for _ in range(2):  # the second time, they are those that a stream begins with
+        eventually(lambda: alice.lobby["challenges"])
+        lines = alice.cli("lichess", "status").stdout.splitlines()
+        assert [line.partition(": ")[2] for line in lines[1:]] == [
+            "Friend to Alice, 5+3 rated Three-check",
+            "Alice against Rival, correspondence casual",
+        ]
+        alice.power_cut()
+
+
+def test_a_challenge_may_be_declined_cancelled_or_found_lapsed(site, alice):
+    def invited():
+        made = site.challenge("Rival", "Alice_L")
+        eventually(lambda: alice.lobby["challenges"])
+        return made
+
+    made = invited()
+    alice.cli("lichess", "decline")
+    eventually(lambda: made.status == "declined" and not alice.lobby["challenges"])
+    invited().cancel()
+    eventually(lambda: not alice.lobby["challenges"])
+    invited().lapse()
+    assert "has lapsed" in alice.cli("lichess", "accept").stderr
+    assert "there is no challenge" in alice.cli("lichess", "accept").stderr
+    assert "no such game" in alice.cli("lichess", "pick-up", "abcdefgh").stderr
+
+
+def test_with_two_accounts_it_must_be_said_who_plays(alice):
+    alice.sign_in("Ben", "Ben_L")
+    assert "say who: Alice or Ben" in alice.cli("lichess", "seek").stderr
+    assert "not signed in" in alice.cli("lichess", "seek", "--player", "Carl").stderr
+    assert seek(alice, "--player", "ben").username == "Ben_L"
+
+
+def test_the_two_buttons_accept_a_challenge(site, alice):
+    made = site.challenge("Rival", "Alice_L")
+    eventually(lambda: alice.lobby["challenges"])
+    alice.hold()
+    for label in ("Challenge: Rival", "Accept"):
+        while alice.status["menu"] != label:
+            alice.tap("a")
+        alice.tap("b", then=0.6)
+    assert on_the_board(alice) == made.id
+
+
+@pytest.mark.parametrize("is_running", [True, False])
+def test_a_game_put_aside_gets_its_result(site, alice, is_running):
+    game = alice.begin("e4 e5", clock=None, days=3)
+    alice.cli("adjourn")
+    assert eventually(lambda: alice.lobby["games"])[0]["id"] == game.id
+    assert "still on" in alice.cli("lichess", "import", 1).stderr
+
+    def finish():
+        game.play("Nf3")
+        game.call(chess.BLACK, "resign")
+
+    finish() if is_running else alice.power_cut(finish)
+    eventually(lambda: alice.client.get("/api/games/1").json["result"] == "1-0")
+    assert (alice.client.get("/api/games/1").json["plies"], alice.status["unfinished"]) == (3, [])
+
+
+def test_a_game_from_elsewhere_is_picked_up_with_its_set_up_guided(site, alice):
+    fen = "4k3/4p3/8/8/8/8/4P3/R3K3 w Q - 0 1"
+    alice.game = site.start("Alice_L", "Rival", Terms(None, "fromPosition", fen=fen, days=1))
+    alice.game.play("O-O-O Kf7 Kb1 Kg7")
+    eventually(lambda: alice.lobby["games"])
+    assert "Place: " in alice.cli("lichess", "pick-up").stdout
+    alice.rearrange(0, pause=0.02)
+    alice.rearrange(alice.game.board.occupied, pause=0.1)
+    alice.board = alice.game.board.copy()
+    eventually(lambda: not alice.status["place"])
+    alice.wait(1)
+    alice.play_online("e4")
+    assert (alice.game.posted, alice.status["clock"]) == (["e2e4"], None)
+
+
+def test_trouble_in_the_lobby_is_said_but_not_to_two_who_are_playing(site, alice):
+    site.go_down()
+    assert alice.says("Alice: cannot reach Lichess") == "No link to Lichess"
+    assert "cannot reach" in alice.cli("lichess", "seek").stderr
+    alice.play("e4")
+    assert (alice.status["warnings"], alice.lobby["trouble"]) == ([], None)
+    alice.cli("discard")
+    site.tokens.clear()
+    site.is_down = False
+    assert "sign in again" in alice.cli("lichess", "seek").stderr
+    assert alice.lobby["trouble"] == "Sign in to Lichess again"
