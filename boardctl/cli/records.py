@@ -112,6 +112,8 @@ def game(id: int, data: Path, as_json: bool) -> None:
         print_json(detail)
         return
     click.echo(f"Game {id}: {detail.white} - {detail.black}. {detail.outcome}. {detail.terms}")
+    if detail.link:
+        click.echo(detail.link)
     marks = dict.fromkeys(detail.illegal, " (illegal)")
     click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(detail.labels, 1)))
     if detail.incomplete:

@@ -8,6 +8,7 @@ import chess
 import pytest
 
 from boardctl.errors import BoardctlError
+from boardctl.services.lichess.importing import stored_game
 from tests.support import eventually
 
 SCHOLARS = "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#"
@@ -148,6 +149,17 @@ def test_a_move_made_with_no_network_leaves_when_it_is_back(site, alice):
     play_on_and_check(alice, "Nc6")
 
 
+def test_a_move_that_waits_for_the_network_outlasts_a_power_cut(site, alice):
+    alice.begin("e4 e5")
+    site.go_down()
+    alice.make("Nf3")
+    eventually(lambda: stored_game(alice.data, 1)[0].remote.sent)
+    alice.power_cut()
+    site.is_down = False
+    alice.await_arrival()
+    play_on_and_check(alice, "Nc6")
+
+
 def test_a_silent_stream_is_noticed(site, alice):
     alice.begin("e4")
     eventually(lambda: alice.status["game"]["plies"] == 1)
@@ -203,8 +215,9 @@ def test_a_power_cut_as_a_move_leaves(site, alice, done):
         alice.make("Nf3")
     assert cut.wait(30)
     alice.power_cut()
-    alice.wait(3)
-    print("DBG", alice.status["headline"], alice.status["online"], alice.log)
+    eventually(lambda: len(alice.game.moves) == 3 or alice.status["online"]["standing"])
+    if len(alice.game.moves) == 2:  # the cut came before the press was on the disk
+        alice.tap("a")
     alice.await_arrival()
     play_on_and_check(alice, "Nc6 Bb5")
 
@@ -235,17 +248,4 @@ def test_a_whole_game_with_a_power_cut_after_each_move(alice, seed):
                 if answer["label"] == san:
                     alice.client.post("/api/command", answer["command"])
         alice.await_arrival()
-    alice.wait(2)
-    print(
-        "DBG",
-        game.status,
-        game.moves,
-        {
-            k: v
-            for k, v in alice.status.items()
-            if k in "headline online warnings screen match".split()
-        },
-        alice.status["game"]["moves"],
-        alice.log,
-    )
     assert (game.posted, alice.filed()["result"]) == (alice.own_moves(), "1-0")
