@@ -17,7 +17,7 @@ def backup(file: Path | None, settings_file: Path | None, data: Path) -> None:
     """Save the games, traces and settings in one zip file.
 
     The board may keep running. FILE must be new, and is named after the time if left out. Paired
-    phones and the Lichess token are not saved.
+    phones and the Lichess tokens are not saved.
     """
     from boardctl.devices.diagnostics.calibration import calibrated
     from boardctl.settings import load_settings

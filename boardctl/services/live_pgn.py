@@ -25,7 +25,7 @@ def main_line(game: GameRecord) -> GameRecord:
 
 def may_be_on(game: GameRecord) -> bool:
     """On Lichess, where nobody may be in a position to help."""
-    return game.remote is not None and game.result == "*"
+    return game.remote is not None and (game.adjourned or not game.over)
 
 
 def match_pgn(archive: Archive, view: Snapshot) -> str:

@@ -11,7 +11,7 @@ export function lobbyRows(withGames) {
       "aria-label": about && `${label}: ${about}`,
     });
   const row = (text, note, ...buttons) =>
-    h("div.row", h("div.offer", text, note && h("div.note", note)), buttons);
+    h("div.row", h("div.offer", text, note && h("div.note", note)), h("div.row", buttons));
 
   function challenge({ id, player, opponent, terms }) {
     const answer = (label, accept) => act(label, "answer-challenge", { id, accept }, opponent);

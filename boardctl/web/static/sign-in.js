@@ -9,7 +9,7 @@ function greet({ player, username }) {
 
 /** `nameInput` is left out for the broadcast. */
 export function signInForm(scope, nameInput) {
-  const token = verbatim({ type: "password", placeholder: `With the scope ${scope}` });
+  const token = verbatim({ type: "password" });
 
   const submit = (pressed) =>
     ignoringDoubleTap(element, async () => {
@@ -29,7 +29,7 @@ export function signInForm(scope, nameInput) {
     h(
       "details",
       h("summary", "Paste a token instead"),
-      h("div.row", field("Personal token", token), h("button", { value: "token" }, "Use token")),
+      h("div.row", field(`Token with ${scope}`, token), h("button", { value: "token" }, "Use token")),
     ),
   );
   return element;

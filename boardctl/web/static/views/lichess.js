@@ -145,6 +145,6 @@ export function lichessButtons(game, owner) {
       sending.replaceWith(link("Open the copy on Lichess", url));
     });
   const sending = button("Send to Lichess", send);
-  const isOver = game.over && !(game.link && game.result === "*");
+  const isOver = game.over && !(game.link && game.adjourned);
   return [game.link && link("On Lichess", game.link), owner && isOver && game.plies > 0 && sending];
 }
