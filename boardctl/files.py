@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 
@@ -10,7 +11,8 @@ def write_atomically(path: Path, content: bytes, mode: int | None = None) -> Non
     draft = path.with_name(f"{path.name}.new")
     draft.unlink(missing_ok=True)  # left by a power cut, perhaps with another owner or mode
     try:
-        with draft.open("xb") as file:
+        # Private from the start, since a file that someone has opened stays open to them.
+        with open(draft, "xb", opener=partial(os.open, mode=mode or 0o666)) as file:
             if mode is not None:
                 os.fchmod(file.fileno(), mode)
             file.write(content)

@@ -10,6 +10,11 @@ from tests.support import eventually
 from tests.web.served import Client, Served
 
 
+def _is_private(path):
+    """A power cut may leave a draft beside it."""
+    return path.name.startswith("lichess.json") and not path.stat().st_mode & 0o077
+
+
 class Online(Served):
     module = "tests.lichess.hurried"
 
@@ -53,7 +58,7 @@ class Online(Served):
 
     def leaks(self):
         files = (path for path in self.data.parent.rglob("*") if path.is_file())
-        texts = {str(path): path.read_bytes() for path in files if path.name != "lichess.json"}
+        texts = {str(path): path.read_bytes() for path in files if not _is_private(path)}
         texts["shown"] = "".join([*self.shown, self.whole_log]).encode()
         tokens = [token.encode() for token in self.site.issued]
         return [where for where, text in texts.items() if any(token in text for token in tokens)]
