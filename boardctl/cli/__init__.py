@@ -17,7 +17,7 @@ SECTIONS = {
     "Run the board": {"run": "run demo"},
     "Talk to the running board": {
         "status": "status",
-        "next_game": "players match clock variant swap-colours keep-colours odds",
+        "next_game": "players winner-stays match clock variant swap-colours keep-colours odds",
         "broadcast": "broadcast",
         "phones": "phones",
     },
@@ -31,6 +31,7 @@ SECTIONS = {
         "repair": "repair",
     },
     "Read the records": {"records": "games game score export", "review": "review"},
+    "Keep the players": {"roster": "roster"},
     "Move to another Pi": {"backup": "backup restore"},
     "Check the hardware": {"doctor": "doctor calibrate"},
     "Work with traces": {"traces": "replay simulate"},

@@ -27,6 +27,15 @@ def players(first: str, second: str, rename: bool, data: Path, as_json: bool) ->
     give(data, as_json, do.NamePlayers(first, second, rename))
 
 
+@click.command()
+@click.argument("challenger")
+@data_option
+@json_option
+def winner_stays(challenger: str, data: Path, as_json: bool) -> None:
+    """Let the last game's winner play someone else, who has White."""
+    give(data, as_json, do.WinnerStaysOn(challenger))
+
+
 @click.group()
 def match() -> None:
     """Start a new match, or resume an old one."""

@@ -56,6 +56,13 @@ def undoable_game(referee: Referee) -> GameRecord | None:
     return game if game and is_ours and (game.result != "*" or game.discarded) else None
 
 
+def winner_who_may_stay(referee: Referee) -> str | None:
+    game, match = referee.game.record if referee.game else referee.book.last, referee.book.match
+    if not game or not game.counts or game.winner is None or game.match != match.id:
+        return None
+    return match.players[game.winner] if match.is_between_named_people else None
+
+
 def refusal_in_play(referee: Referee) -> str | None:
     if referee.is_online:
         return online_requests.ON_THE_BOARD
@@ -108,6 +115,11 @@ def _adjourn(referee: Referee) -> str | None:
     if game and game.over and (game.result != "*" or game.adjourned):
         return f"game {game.id} is {'adjourned already' if game.adjourned else 'over'}"
     return _has_a_game(referee)
+
+
+def _winner_stays(referee: Referee) -> str | None:
+    nobody = "that takes a last game between two named players, which one of them won"
+    return refusal_in_play(referee) or (None if winner_who_may_stay(referee) else nobody)
 
 
 def _claim(referee: Referee) -> str | None:
@@ -193,6 +205,7 @@ _RULES: dict[type[do.UserCommand], Callable[[Referee], str | None]] = {
     do.StopWaiting: lambda _: None,
     do.AnswerChallenge: lambda _: None,
     do.SwapColours: refusal_in_play,
+    do.WinnerStaysOn: _winner_stays,
     do.AskForHint: _on_the_players_turn,
     do.OfferDraw: lambda referee: _on_the_players_turn(referee) or _resign(referee),
     do.Resign: _resign,

@@ -6,7 +6,7 @@ from typing import assert_never
 import chess
 from msgspec.structs import asdict
 
-from boardctl.core import actions, choosing_opponent, naming, resuming
+from boardctl.core import actions, choosing_opponent, naming, resuming, roster_changes
 from boardctl.core import commands as do
 from boardctl.core.computer_moves import is_computers
 from boardctl.core.effects import Effect
@@ -59,6 +59,12 @@ def _carry_out_here(referee: Referee, opponent: Opponent, command: do.BoardComma
     match command:
         case do.NamePlayers():
             _name_players(referee, command)
+        case do.WinnerStaysOn(challenger):
+            winner = actions.winner_who_may_stay(referee)
+            assert winner
+            _name_players(referee, do.NamePlayers(challenger, winner))
+        case do.RenamePlayer() | do.MergePlayers() | do.UnmergePlayer() | do.HidePlayer():
+            book.change_player(roster_changes.planned(referee, command).player)
         case do.NewMatch(players):
             names = new_names(*players) if players else book.match.players
             _make_way_for_another_match(referee)

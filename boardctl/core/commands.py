@@ -30,6 +30,33 @@ class NamePlayers(_Command, frozen=True, tag="players"):
     rename: bool = False
 
 
+class WinnerStaysOn(_Command, frozen=True, tag="winner-stays"):
+    """The last game's winner plays a new match against the challenger, who has White."""
+
+    challenger: str
+
+
+class RenamePlayer(_Command, frozen=True, tag="rename-player"):
+    name: str
+    to: str
+
+
+class MergePlayers(_Command, frozen=True, tag="merge-players"):
+    """One person was entered twice, and is called `into` from now on."""
+
+    name: str
+    into: str
+
+
+class UnmergePlayer(_Command, frozen=True, tag="unmerge-player"):
+    name: str
+
+
+class HidePlayer(_Command, frozen=True, tag="hide-player"):
+    name: str
+    hidden: bool = True
+
+
 class NewMatch(_Command, frozen=True, tag="new-match"):
     players: tuple[str, str] | None = None
 
@@ -348,8 +375,11 @@ class Show(_Command, frozen=True, tag="show"):
 
 LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting
 OnlineCommand: TypeAlias = SendMove | DeclineOffer | Abort | ClaimWin
+RosterCommand: TypeAlias = RenamePlayer | MergePlayers | UnmergePlayer | HidePlayer
 BoardCommand: TypeAlias = (
     NamePlayers
+    | WinnerStaysOn
+    | RosterCommand
     | NewMatch
     | ResumeMatch
     | SetClock

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from boardctl.core import commands as do
 from boardctl.core import effects as fx
-from boardctl.core import flag, presses, scorebook
+from boardctl.core import flag, presses, roster_changes, scorebook
 from boardctl.core.carry_out import meant_game
 from boardctl.core.consequences import consequence
 from boardctl.core.describe import Describer
@@ -142,6 +142,8 @@ class Core:
     def preview(self, command: do.UserCommand) -> str | None:
         """What else the command would change. Raises if that shows that it must be refused."""
         referee, about = self._referee, None
+        if isinstance(command, do.RosterCommand):
+            return roster_changes.planned(referee, command).said
         named = getattr(command, "game", None)
         if named or isinstance(command, _CORRECTIONS):
             game = meant_game(referee, named)

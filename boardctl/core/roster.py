@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from boardctl.model.seats import UNNAMED, Human, Player, Seat, folded
+from boardctl.model.people import People
+from boardctl.model.seats import UNNAMED, Human, Player, Seat
 
 
 class Roster:
@@ -12,19 +13,29 @@ class Roster:
 
     def reseat(self, seat: Seat, name: str, *, same_person: bool = False) -> Seat:
         """Frees a seat, and gives it to the person of this name."""
-        leaving = seat.player if isinstance(seat, Human) else None
-        players = {
-            player.id: replace(player, matches=player.matches - (player.id == leaving))
-            for player in self.players
-        }
-        found = next((p for p in players.values() if folded(p.name) == folded(name)), None)
-        if name in UNNAMED:
-            found = None
-        elif found is None and same_person and leaving in players and not players[leaving].matches:
-            found = players[leaving]
-        elif found is None:
-            found, self.next_id = Player(self.next_id, name), self.next_id + 1
-        if found:
-            players[found.id] = Player(found.id, name, found.matches + 1)
-        self.players = tuple(player for player in players.values() if player.matches > 0)
-        return Human(found.id if found else None)
+        people = People(self.players)
+        players, found = people.by_id, None if name in UNNAMED else people.named(name)
+        merged = {id for p in self.players if p.merged_into for id in (p.id, p.merged_into)}
+        leaving = players.get(seat.entry or 0) if isinstance(seat, Human) else None
+        if found and leaving and people.person(leaving) is found:
+            players[found.id] = _spelled(found, name, same_person)
+        else:
+            is_only_seat = leaving and leaving.matches == 1 and leaving.id not in merged
+            if leaving:
+                players[leaving.id] = replace(leaving, matches=leaving.matches - 1)
+            if found is None and name not in UNNAMED:
+                if leaving and same_person and is_only_seat:
+                    found = players[leaving.id]
+                else:
+                    found, self.next_id = Player(self.next_id, name), self.next_id + 1
+            if found:
+                found = _spelled(found, name, same_person)
+                players[found.id] = replace(found, matches=found.matches + 1)
+            seat = Human(found.id if found else None)
+        self.players = tuple(p for p in players.values() if p.matches > 0 or p.id in merged)
+        return seat
+
+
+def _spelled(player: Player, name: str, is_correction: bool) -> Player:
+    """A spelling that was chosen by renaming outlasts a careless one."""
+    return replace(player, name=name) if is_correction or not player.renamed else player

@@ -13,7 +13,8 @@ from boardctl.errors import NotFoundError
 from boardctl.model.computer import level_after, level_name
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-from boardctl.model.seats import Computer, Human, Player, Remote
+from boardctl.model.people import People
+from boardctl.model.seats import Computer, Human, Player, Remote, folded
 
 RECENT_MATCHES = 8
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about
@@ -88,7 +89,7 @@ class Scorebook:
         return self._matches[id]
 
     def recall(self, match: Match, game: GameRecord | None) -> None:
-        self._matches = {match.id: match} | self._matches
+        self._matches = {match.id: People(self.players).brought_up_to_date(match)} | self._matches
         if game:
             self._games = {game.id: game} | self._games
 
@@ -166,6 +167,17 @@ class Scorebook:
         )
         self._mark(next_player=self._roster.next_id)
         self.change_match(id, players=names, seats=seats)
+        self._follow_roster()
+
+    def change_player(self, player: Player) -> None:
+        """The store does the same to the matches that are not in hand."""
+        self._roster.players = tuple(player if p.id == player.id else p for p in self.players)
+        self._follow_roster()
+
+    def _follow_roster(self) -> None:
+        people = People(self.players)
+        for match in self._matches.values():
+            self._put_match(people.brought_up_to_date(match))
 
     def has_games(self, match: Match) -> bool:
         live = self.marks.live
@@ -191,10 +203,13 @@ class Scorebook:
 
     def online_match(self, players: tuple[str, str], remote: Remote) -> Match:
         """It never becomes the current one, so whoever sits down next plays their own match."""
-        found = next((m for m in self.matches if m.is_online and m.players == players), None)
+        names = [*map(folded, players)]
+        online = (match for match in self.matches if match.is_online)
+        found = next((m for m in online if [*map(folded, m.players)] == names), None)
         if found is None:
             seats = self._roster.reseat(Human(), players[0]), remote
             found = Match(self.marks.next_match, players, seats=seats)
+            found = People(self.players).brought_up_to_date(found)
             self._mark(next_match=found.id + 1, next_player=self._roster.next_id)
             self._put_match(found)
         return found

@@ -22,6 +22,7 @@ from boardctl.formats.notices import Notices
 from boardctl.model.events import PinEvent, Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
+from boardctl.model.people import People
 from boardctl.storage.archive import Archive
 from boardctl.storage.store import Store
 from boardctl.storage.traces import TraceFolder
@@ -156,6 +157,8 @@ class CoreRunner:
         return time if time >= now else round(time + 0.001, 3)
 
     def _recall_for(self, command: do.Command) -> list[do.Recall]:
+        if isinstance(command, do.MergePlayers):
+            return self._recall_match_between(command.name, command.into)
         game_id: int | None = getattr(command, "game", None)
         match_id = command.match if isinstance(command, do.ResumeMatch) else None
         if (game_id is None and match_id is None) or isinstance(
@@ -173,6 +176,21 @@ class CoreRunner:
                 match_id = game.match
             assert match_id
             return [do.Recall(matches.get(match_id) or archive.match(match_id), game)]
+
+    def _recall_match_between(self, one: str, other: str) -> list[do.Recall]:
+        """Stored names may be behind the core's, so this goes by the entries that were seated."""
+        people = People(self._traced.core.state().players)
+        first, second = people.named(one), people.named(other)
+        if not first or not second:
+            return []
+        with Archive(paths.database(self.data)) as archive:
+            stored = archive.matches_of(people.entries_of(first))
+        newer = (each for each in self._saver.unwritten() if isinstance(each, Match))
+        for match in {match.id: match for match in (*stored, *newer)}.values():
+            seated = {people.person_in(seat) for seat in match.seats}
+            if match.tally.games and seated == {first, second}:
+                return [do.Recall(match)]
+        return []
 
     def _on_deadline(self) -> None:
         self._catch_up()  # a press scanned before the flag fell must be heard before it

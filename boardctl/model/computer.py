@@ -53,6 +53,9 @@ def level_name(level: int) -> str:
     return "Computer adaptive" if level == ADAPTIVE else f"Computer level {level}"
 
 
+LEVEL_NAMES = frozenset(map(level_name, LEVEL_LABELS))
+
+
 def level_after(side: ComputerSide, winner: int | None) -> int:
     """One up after a player's win with no help, and one down after a loss."""
     step = (winner == 0 and not side.hints + side.takebacks) - (winner == 1)

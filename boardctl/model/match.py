@@ -56,6 +56,10 @@ class Match(Struct, frozen=True):
         """Those who sit at the board."""
         return self.players if isinstance(self.seats[1], Human) else self.players[:1]
 
+    @property
+    def is_between_named_people(self) -> bool:
+        return len(self.people) == 2 and not set(self.players) & set(UNNAMED)
+
     def names(self, game: GameRecord) -> tuple[str, str]:
         """White's name, then Black's."""
         return self.players[game.white], self.players[1 - game.white]

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from boardctl.errors import InvalidInputError
 
@@ -16,16 +16,24 @@ _JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need these inside 
 _BLANK_LETTERS = "\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0"
 
 
-class Player(Struct, frozen=True, array_like=True):
+class Player(Struct, frozen=True, array_like=True, omit_defaults=True):
     """A person whom the board knows, from match to match."""
 
     id: int
     name: str
-    matches: int = 0  # in which they hold a seat; at none they are forgotten
+    matches: int = 0  # in which this entry was seated; at none it is forgotten
+    hidden: bool = False
+    renamed: bool = False  # so that this spelling holds in every match
+    merged_into: int | None = None  # the entry is kept, so that the merge can be undone
 
 
 class Human(Struct, frozen=True, tag="human"):
     player: int | None = None  # a `Player`'s id, or None while the seat is unnamed
+    entered_as: int | UnsetType = UNSET  # the entry that was seated, if it is merged into `player`
+
+    @property
+    def entry(self) -> int | None:
+        return self.player if self.entered_as is UNSET else self.entered_as
 
 
 class Computer(Struct, frozen=True, tag="computer"):
@@ -63,15 +71,19 @@ def _clean_name(text: str) -> str:
 
 def new_names(first: str, second: str) -> tuple[str, str]:
     """Stricter than `clean_names`, which must also pass whatever a board has stored."""
-    names = clean_names(first, second)
-    for name in names:
-        hidden = (letter for letter in name if _is_invisible(letter) and letter not in _JOINERS)
-        if any(hidden) or name != name.strip(_JOINERS) or not any(map(_is_inked, name)):
-            raise InvalidInputError(
-                f"the name {name!a} holds an invisible or direction-changing character"
-            )
+    names = new_name(first), new_name(second)
     clean_names(*(name.translate(dict.fromkeys(map(ord, _JOINERS))) for name in names))
     return names
+
+
+def new_name(text: str) -> str:
+    name = _clean_name(text)
+    hidden = (letter for letter in name if _is_invisible(letter) and letter not in _JOINERS)
+    if any(hidden) or name != name.strip(_JOINERS) or not any(map(_is_inked, name)):
+        raise InvalidInputError(
+            f"the name {name!a} holds an invisible or direction-changing character"
+        )
+    return name
 
 
 def _is_invisible(letter: str) -> bool:

@@ -12,11 +12,12 @@ import msgspec
 from boardctl.errors import InvalidInputError, NotFoundError, StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-from boardctl.model.seats import folded
+from boardctl.model.people import People
+from boardctl.model.seats import Player, folded
 from boardctl.storage import database, roster
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
 from boardctl.storage.name_search import names_holding
-from boardctl.storage.rows import all_matches, decode, revision_of, stored
+from boardctl.storage.rows import all_matches, all_players, decode, revision_of, stored
 from boardctl.storage.salvage.loss import numbered
 
 _PAGE = 25
@@ -173,6 +174,21 @@ class Archive:
             " AND first_wins + second_wins + drawn + undecided ORDER BY id DESC LIMIT ?",
             *values, before or _NO_LIMIT, limit,
         )  # fmt: skip
+
+    def players(self) -> list[Player]:
+        with self._explained():
+            if self._connection and self._version == 1:
+                return roster.seated_by_name(all_matches(self._connection, self._version))[1]
+            return all_players(self._connection) if self._connection else []
+
+    def matches_of(self, entries: list[int]) -> list[Match]:
+        """Those of the players whom these entries of the roster are stored as."""
+        with self._explained():
+            if self._connection and self._version > 1:
+                return roster.matches_of(self._connection, People(self.players()), entries)
+            if self._connection:
+                return roster.seated_by_name(all_matches(self._connection, self._version))[0]
+        return []
 
     def dates_of(self, match: int) -> tuple[str, str] | None:
         """The ISO dates of a match's first and latest game, or None if none of them has one.

@@ -11,8 +11,9 @@ from boardctl.core.state import State
 from boardctl.errors import StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
+from boardctl.model.people import People
 from boardctl.model.seats import Player
-from boardctl.storage import database, rows, saved_state
+from boardctl.storage import database, roster, rows, saved_state
 from boardctl.storage.batch import Batch
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
 from boardctl.storage.salvage.log_check import check_log
@@ -131,11 +132,13 @@ class Store:
                     rows.write_game(connection, change, trace)
                 else:
                     matches[change.id] = change
-            for match in matches.values():
-                if match not in self._written_matches:
-                    self._write_match(connection, match)
-            if state.players != self._written_players:
-                _write_players(connection, state.players)
+            unwritten = [match for match in matches.values() if match not in self._written_matches]
+            if unwritten or state.players != self._written_players:
+                people = People(state.players)
+                for match in unwritten:  # one may have waited here since before a rename
+                    self._write_match(connection, people.brought_up_to_date(match))
+                if state.players != self._written_players:
+                    roster.write_players(connection, people)
             for key, value in state_rows.items():
                 if key not in self._written or self._written[key] != value:
                     saved_state.write_state_row(connection, key, value)
@@ -146,11 +149,3 @@ class Store:
         if match.id in self._rescored:
             match = recounted(match, rows.games_of(connection, match.id))
         rows.write_match(connection, match)
-
-
-def _write_players(connection: sqlite3.Connection, players: Iterable[Player]) -> None:
-    stored = {player.id: player for player in rows.all_players(connection)}
-    for player in players:
-        if stored.pop(player.id, None) != player:
-            rows.write_player(connection, player)
-    connection.executemany("DELETE FROM players WHERE id = ?", [(id,) for id in stored])

@@ -18,7 +18,6 @@ from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.storage.archive import Archive
 from boardctl.storage.batch import Batch
-from boardctl.storage.salvage.loss import Loss
 from boardctl.storage.store import Store
 from boardctl.storage.traces import TraceFolder
 from boardctl.storage.upkeep import Upkeep
@@ -47,7 +46,7 @@ class Writer:
         self._closing = False
         self._trouble: str | None = None
         self._totals: Tally | None = None
-        self._totals_of: tuple[Match, Loss | None] | None = None
+        self._totals_of: object = None
         self._latest = Batch()  # the state alone, to save again after a salvage
         self._upkeep = Upkeep(data, store, self._save_again)
         self._thread = threading.Thread(target=self._run, name="writer", daemon=True)
@@ -123,10 +122,10 @@ class Writer:
             with self._wake:
                 self._writing = Batch(texts=batch.texts)
             match = state.matches[0]
-            if corrected or self._totals_of != (match, self._store.loss):
+            if corrected or self._totals_of != (match, state.players, self._store.loss):
                 with suppress(StorageError), Archive(self._database) as archive:
                     self._totals = archive.head_to_head(match.players)
-                    self._totals_of = match, self._store.loss
+                    self._totals_of = match, state.players, self._store.loss
         for done, text in enumerate(batch.texts, 1):
             self._traces.write(text.number, text.offset, bytes(text.text))
             with self._wake:

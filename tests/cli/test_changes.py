@@ -3,7 +3,7 @@ import shlex
 from typing import get_args
 
 from boardctl.cli import main
-from boardctl.core.commands import UserCommand
+from boardctl.core.commands import RosterCommand, UserCommand
 from tests.support import boardctl, json_lines
 from tests.web.stored import store_a_few
 
@@ -13,6 +13,7 @@ BLACK_FIRST = "4k3/4p3/8/8/8/8/4P3/R3K3 b Q - 0 30"
 def test_every_command_of_the_core_can_be_typed():
     tags = {kind.__struct_config__.tag for kind in get_args(UserCommand)}
     # These are `match`, `clock --switch`, `result NAME` and `repair`.
+    tags -= {kind.__struct_config__.tag for kind in get_args(RosterCommand)}  # under `roster`
     assert tags - set(main.commands) == {"new-match", "resume-match", "options", "win", "rewrite"}
 
 

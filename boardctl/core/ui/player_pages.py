@@ -8,6 +8,7 @@ from boardctl.core import commands as do
 from boardctl.core.snapshot import Snapshot
 from boardctl.core.ui.menu_items import Item, Listing, Page, Typing
 from boardctl.core.ui.spelling import MAX_SPELLED, WithName, spelling_page
+from boardctl.model.people import hidden_names
 from boardctl.model.seats import UNNAMED, folded
 
 RECENT_PAIRS = 3
@@ -16,16 +17,16 @@ _Names: TypeAlias = tuple[str, ...]
 
 
 def players_page(view: Snapshot) -> Listing:
-    current = view.next_match
+    current, hidden = view.next_match, hidden_names(view.players)
     pairs = {
         frozenset(match.players): match.players
         for match in reversed(view.earlier_matches)
-        if len(match.people) == 2 and not set(match.players) & set(UNNAMED)
+        if match.is_between_named_people and not hidden.intersection(map(folded, match.players))
     }
     pairs.pop(frozenset(current.players), None)
     recent = sorted(pairs.values(), key=[match.players for match in view.earlier_matches].index)
     items = [Item(", ".join(pair), do.NamePlayers(*pair)) for pair in recent[:RECENT_PAIRS]]
-    if len(current.people) == 2 and not set(current.players) & set(UNNAMED):
+    if current.is_between_named_people:
         items += _one_seat(view)
     return Listing("Players", [*items, Item("Name both", _name_page("First player", (), _second))])
 
@@ -39,8 +40,9 @@ def _one_seat(view: Snapshot) -> Iterator[Item]:
 
         return _name_page(f"Who plays {stays}?", names, seated)
 
-    if last and last.counts and last.winner is not None and last.match == view.next_match.id:
-        yield Item("Winner stays on", against(names[last.winner], has_white=False))
+    if "winner-stays" in view.actions and last and last.winner is not None:
+        title = f"Who plays {names[last.winner]}?"
+        yield Item("Winner stays on", _name_page(title, names, do.WinnerStaysOn))
     yield Item(f"Replace {names[0]}", against(names[1], has_white=False))
     yield Item(f"Replace {names[1]}", against(names[0], has_white=True))
 
@@ -50,11 +52,12 @@ def _second(first: str) -> Page:
 
 
 def known_names(view: Snapshot) -> list[str]:
-    """Those who played lately, and then everybody else."""
+    """Those who played lately, and then everybody else who is not hidden."""
     lately = (name for match in (view.next_match, *view.earlier_matches) for name in match.people)
-    others = sorted((player.name for player in view.players), key=folded)
+    others = sorted((player.name for player in view.players if not player.merged_into), key=folded)
     names = {folded(name): name for name in (*lately, *others) if name not in UNNAMED}
-    return list(names.values())
+    hidden = hidden_names(view.players)
+    return [name for key, name in names.items() if key not in hidden]
 
 
 def _name_page(title: str, taken: _Names, then: WithName) -> Page:

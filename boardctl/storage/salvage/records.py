@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from boardctl.core.state import State
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-from boardctl.model.seats import MAX_NAME, UNNAMED, folded
+from boardctl.model.seats import MAX_NAME, UNNAMED, Human, Player, folded
 from boardctl.storage import copies
 from boardctl.storage.batch import Batch
 from boardctl.storage.salvage.raw_rows import RawFile
@@ -44,11 +44,13 @@ class Records:
         self.copied_games: dict[int, Remains] = {}
         self.copied_matches: set[int] = set()
         self._in_memory: set[int] = set()
+        self._copied_players: dict[int, Player] = {}
         self._take_from_memory(in_memory)
         for copy in copies.newest_first(path.parent):
             gaps = self.absent(self.saved.bookmarks.next_game) if self.saved else None
             with suppress(OSError):
                 self._take_from_copy(Remains(RawFile(copy, stack), gaps))
+        self.players += self._lost_players()
         self.nameless_matches = self._name_lost_matches()
         self.rescored = self._recount()
 
@@ -91,7 +93,23 @@ class Records:
                 self.matches[id] = match
                 self.copied_matches.add(id)
         self.traces = copy.traces | self.traces
+        self._copied_players = copy.players | self._copied_players
         self.copied_state = self.copied_state or copy.state_rows.get("state")
+
+    def _lost_players(self) -> list[Player]:
+        """A copy may be from before a rename or a merge, so the matches that are whole decide."""
+        found: dict[int, Player] = {}
+        for id in sorted(self.matches, key=lambda id: (id not in self.copied_matches, id)):
+            for seat, name in zip(self.matches[id].seats, self.matches[id].players, strict=True):
+                if not isinstance(seat, Human) or seat.player is None:
+                    continue
+                old = self._copied_players.get(seat.player, Player(seat.player, name))
+                is_renamed = old.renamed or folded(old.name) != folded(name)
+                found[old.id] = Player(old.id, name, hidden=old.hidden, renamed=is_renamed)
+                if seat.entered_as and (entry := self._copied_players.get(seat.entered_as)):
+                    found[entry.id] = replace(entry, merged_into=seat.player)
+        whole = {player.id for player in self.players}
+        return [player for id, player in found.items() if id not in whole]
 
     def _name_lost_matches(self) -> list[int]:
         """The index has their names in lower case. Gives the matches that it lacks too."""
