@@ -22,12 +22,14 @@ from boardctl.errors import BoardctlError, NotFoundError, RefusedError, StorageE
 
 if TYPE_CHECKING:
     from boardctl.model.game import GameRecord
+    from boardctl.model.match import Match
     from boardctl.settings import Settings
 
 
 class _Game(NamedTuple):
     record: "GameRecord"  # with the id 0 if it is from a file
     names: tuple[str, str]
+    match: "Match | None" = None
 
 
 @click.command()
@@ -82,7 +84,7 @@ def _chosen(data: Path, filters: dict[str, Any], latest_only: bool) -> Iterator[
     for game, match in archive.games(search, newest_first=True):
         if not refusal_to_review(game):
             found = True
-            yield _Game(game, match.names(game))
+            yield _Game(game, match.names(game), match)
             if latest_only:
                 return
     if not found:
@@ -106,7 +108,7 @@ def _stored(id: int, data: Path) -> _Game:
     game, match = archive_in(data).game(id)
     if refusal := refusal_to_review(game):
         raise RefusedError(f"{refusal}, so it is not reviewed")
-    return _Game(game, match.names(game))
+    return _Game(game, match.names(game), match)
 
 
 def _in_file(name: str) -> Iterator[_Game | BoardctlError]:
@@ -127,6 +129,7 @@ async def _print_reviews(
     """Says whether all went well. A game that fails still has its line of JSON."""
     from boardctl.formats.review_report import review_lines, review_report
     from boardctl.review.analysis import Reviewer
+    from boardctl.review.indexing import Indexer
     from boardctl.services.engine.failures import EngineError
     from boardctl.storage.reviews import Reviews
 
@@ -141,6 +144,7 @@ async def _print_reviews(
 
     async with Reviewer(settings) as reviewer:
         with Reviews(data) as reviews:
+            indexer = Indexer(reviews)
             for number, game in enumerate(games, 1):
                 if isinstance(game, BoardctlError):
                     fail(game)
@@ -155,9 +159,10 @@ async def _print_reviews(
                     except EngineError as error:
                         fail(error)
                         continue
-                    if record.id:
+                    if game.match:
                         try:
                             reviews.put(record, found)
+                            indexer.update(record, game.match, found)
                         except StorageError as error:
                             complain(error)  # it can be shown all the same
                 report = review_report(record, game.names, found)

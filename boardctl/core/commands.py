@@ -361,8 +361,20 @@ class OfferMoments(_Command, frozen=True, tag="offer-moments"):
     count: Annotated[int, Meta(ge=0)]
 
 
+class OfferPuzzles(_Command, frozen=True, tag="offer-puzzles"):
+    """These players have some."""
+
+    names: tuple[str, ...]
+
+
+class StartPuzzles(_Command, frozen=True, tag="start-puzzles"):
+    """Until they are left, nothing that is done to the pieces counts."""
+
+    name: str
+
+
 Overlay: TypeAlias = Literal[
-    "menu", "keyboard", "table", "moments", "doctor", "analysis", "pairing", "off"
+    "menu", "keyboard", "table", "moments", "puzzle", "doctor", "analysis", "pairing", "off"
 ]
 """A screen that lies over the game's until it is left."""
 
@@ -425,5 +437,7 @@ Command: TypeAlias = (
     | Recount
     | Inspect
     | OfferMoments
+    | OfferPuzzles
+    | StartPuzzles
     | Show
 )

@@ -28,7 +28,7 @@ from boardctl.core.ui.backlight import Backlight
 from boardctl.core.ui.buttons import Gesture
 from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.navigation import Navigation
-from boardctl.errors import BoardctlError
+from boardctl.errors import BoardctlError, RefusedError
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds, Squares
 from boardctl.tracking.view import Advice
@@ -214,6 +214,13 @@ class Core:
                     navigation.show("doctor" if on else None, rewired=rewired)
             case do.OfferMoments():
                 navigation.moments.offer = command
+            case do.OfferPuzzles(names):
+                navigation.puzzles.names = names
+            case do.StartPuzzles(name):
+                if referee.in_play or referee.is_online:
+                    return [fx.Refused(RefusedError("the board is in use for a game"))]
+                self._backlight.wake(self.now)
+                navigation.start_puzzles(name)
             case do.Show(screen):
                 navigation.show(screen)
             case _:

@@ -88,6 +88,12 @@ class OnlineView:
 
 
 @dataclass(frozen=True, slots=True)
+class Solver:
+    name: str
+    taps: int = 0  # of either button, since the puzzles began
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     screen: Screen
     options: Options
@@ -128,6 +134,8 @@ class Snapshot:
     undoable: GameRecord | None = None  # the game that an undo is about
     moments: int = 0  # of the last game's review, that the menu offers
     moment: int = 0  # the one on show
+    puzzles_for: tuple[str, ...] = ()  # the players who have some
+    solver: Solver | None = None
     tap_may_start: bool = False  # the tap that named the winner may have been for the clock
 
     @property

@@ -33,6 +33,8 @@ class Board:
         self.services = Supervisor(self._status_changed)
         self.on_status: list[Callable[[], None]] = []  # called when the status has changed
         self.look_for_reviews: Callable[[], None] = lambda: None
+        self.look_for_puzzles: Callable[[], None] = lambda: None
+        self.ask_for_index: Callable[[], bool] = lambda: True
         self._revision = 0
         self._shown: object = None
         runner.listen(self._follow_runner)

@@ -13,6 +13,8 @@ from boardctl.daemon.core_runner import CoreRunner
 from boardctl.errors import BoardctlError
 from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
+from boardctl.review import INDEXED
 from boardctl.review.engines import program_for
 from boardctl.services.supervisor import Report
 from boardctl.settings import Settings
@@ -37,6 +39,11 @@ class Reviewing:
         self._settings, self._runner, self._on_reviewed = settings, runner, on_reviewed
         self._changed = asyncio.Event()
         self._has_work = has_work
+        self._is_indexed, self._is_index_wanted = not has_work, False
+        view = runner.snapshot
+        self._names = {
+            match.id: match.players for match in (view.next_match, *view.earlier_matches)
+        }
         self._is_playing = runner.snapshot.playing
         self._worker: asyncio.subprocess.Process | None = None
         runner.listen(self._follow_play)
@@ -48,6 +55,13 @@ class Reviewing:
             self._has_work = True
             self._changed.set()
 
+    def ask_for_index(self) -> bool:
+        """Says whether the players' index is up to date. With no engine, only asking builds it."""
+        if not self._is_indexed:
+            self._is_index_wanted = True
+            self.look_again()
+        return self._is_indexed
+
     async def run(self, report: Report) -> None:
         pause = AFTER_START
         while True:
@@ -55,7 +69,9 @@ class Reviewing:
             if self._is_playing or not self._has_work:
                 await self._changed.wait()
             elif not await self._is_changed_within(pause):
-                trouble = await self._work() if self._is_wanted() else None
+                trouble = (
+                    await self._work() if self._is_index_wanted or self._can_review() else None
+                )
                 if not self._changed.is_set():
                     report(trouble)
                     if trouble:
@@ -64,7 +80,7 @@ class Reviewing:
                         self._has_work = False
             pause = AFTER_A_GAME
 
-    def _is_wanted(self) -> bool:
+    def _can_review(self) -> bool:
         with suppress(BoardctlError):
             return self._settings.review.background and bool(
                 program_for("standard", self._settings)
@@ -91,7 +107,9 @@ class Reviewing:
         try:
             if self._changed.is_set():
                 return None
-            async for _ in worker.stdout:
+            async for line in worker.stdout:
+                if line.decode().strip() == INDEXED and not self._changed.is_set():
+                    self._is_indexed, self._is_index_wanted = True, False
                 self._on_reviewed()
             if await worker.wait() == 0 or self._changed.is_set():
                 return None
@@ -116,13 +134,15 @@ class Reviewing:
             self._start_afresh()
 
     def _note_change(self, effect: Effect) -> None:
-        if (
-            isinstance(effect, Save)
-            and isinstance(effect.record, GameRecord)
-            and effect.record.over
-        ):
-            self._has_work = True
+        if isinstance(effect, Save) and self._matters(effect.record):
+            self._has_work, self._is_indexed = True, False
             self._start_afresh()
+
+    def _matters(self, record: GameRecord | Match) -> bool:
+        if isinstance(record, GameRecord):
+            return record.over
+        names, self._names[record.id] = self._names.get(record.id), record.players
+        return names != record.players and record.tally.games > 0
 
     def _start_afresh(self) -> None:
         self._changed.set()

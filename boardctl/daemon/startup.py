@@ -20,6 +20,7 @@ from boardctl.daemon.diagnostics.jobs import Diagnostics
 from boardctl.daemon.moments import Moments
 from boardctl.daemon.notify import notify
 from boardctl.daemon.power import Power
+from boardctl.daemon.puzzling import Puzzling
 from boardctl.daemon.reviewing import Reviewing
 from boardctl.daemon.scanning import Scanning
 from boardctl.devices.diagnostics.calibration import calibrated
@@ -104,9 +105,16 @@ def _start_computer(board: Board) -> None:
 
 
 def _start_review(board: Board, has_games: bool) -> None:
-    moments = Moments(board.runner)
-    reviewing = Reviewing(board.settings, board.runner, moments.look_again, has_work=has_games)
-    board.look_for_reviews = reviewing.look_again
+    moments, puzzling = Moments(board.runner), Puzzling(board.runner)
+
+    def on_reviewed() -> None:
+        moments.look_again()
+        puzzling.look_again()
+
+    reviewing = Reviewing(board.settings, board.runner, on_reviewed, has_work=has_games)
+    board.look_for_reviews, board.ask_for_index = reviewing.look_again, reviewing.ask_for_index
+    board.look_for_puzzles = puzzling.look_again
+    board.services.start("puzzles", puzzling.run)
     board.services.start("review", reviewing.run)
     board.services.start("moments", moments.run)
 

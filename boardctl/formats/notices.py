@@ -26,6 +26,13 @@ class Moment:
 
 
 @dataclass(frozen=True, slots=True)
+class PuzzleScreen:
+    title: str
+    text: str
+    squares: tuple[int, int] | None = None  # to fill and to clear, as wired; None shows no board
+
+
+@dataclass(frozen=True, slots=True)
 class Notices:
     disk: str | None = None  # a few words, while something is wrong with it
     engine: str | None = None  # what keeps the computer from answering
@@ -36,4 +43,5 @@ class Notices:
     advice: str = ""  # for the doctor's screen
     prompt: int = 0  # squares, as wired, that the doctor's screen points at
     moments: tuple[Moment, ...] = ()  # that decided the last game
+    puzzle: PuzzleScreen | None = None
     power_off_failed: bool = False

@@ -18,10 +18,7 @@ DEEPEST = 30  # plies
 class Opening(NamedTuple):
     name: str
     eco: str  # empty for a few
-
-    @property
-    def family(self) -> str:
-        return self.name.partition(",")[0]
+    family: str  # such as "Sicilian Defence"
 
 
 def opening_of(positions: Sequence[str]) -> Opening | None:
@@ -69,7 +66,7 @@ def _last_named(positions: Sequence[str], named: Mapping[str, Opening]) -> Openi
     """By position, so that transpositions are found."""
     found = [named[epd] for epd in positions if epd in named]
     codes = [opening.eco for opening in found if opening.eco]
-    return Opening(found[-1].name, codes[-1] if codes else "") if found else None
+    return found[-1]._replace(eco=codes[-1] if codes else "") if found else None
 
 
 def _catalogue(among: Container[str] | None = None) -> dict[str, Opening]:
@@ -82,7 +79,11 @@ def _catalogue(among: Container[str] | None = None) -> dict[str, Opening]:
     found = [row for row in rows if among is None or row[0] in among]
     found.sort(key=lambda row: (bool(row[2]), len(row[1]), row[1]), reverse=True)
     codes = dict(_rows(folder / "ocn-1.lichess-xref.tsv", "ocn1", "lichess_eco"))
-    return {epd: Opening(name, codes.get(id, "")) for epd, name, _, id in found}
+    families = {id: name for _, name, _, id in found if id.count(".") == 1}
+    return {
+        epd: Opening(name, codes.get(id, ""), families.get(".".join(id.split(".")[:2]), name))
+        for epd, name, _, id in found
+    }
 
 
 def _rows(path: Path, *columns: str) -> Iterator[Any]:

@@ -42,6 +42,7 @@ _ACTIVITIES = {
     "doctor": "Checking the board",
     "analysis": "Stepping through a game",
     "moments": "Showing what decided the game",
+    "puzzle": "Showing a puzzle",
     "off": "Powering off",
 }
 

@@ -27,6 +27,7 @@ class Fault(Struct, frozen=True, array_like=True):
     better: str  # in UCI
     better_line: tuple[str, ...]  # in SAN, beginning with that move
     reply: str | None  # the opponent's best, in UCI
+    solution: tuple[str, ...] = ()  # in UCI, with the replies, if it makes a puzzle
 
 
 class Review(Struct, frozen=True):

@@ -55,7 +55,9 @@ class Reviewer:
                     before=before.score,
                     after=-after.score,
                 )
-                faults[ply] = _fault(judgement, choice, setup)
+                makes_puzzle = game.id and judgement in marks.SERIOUS  # a file's are nobody's
+                solution = await searcher.solution(choice.better) if makes_puzzle else ()
+                faults[ply] = _fault(judgement, choice, setup, solution)
                 losses[ply] = chance_lost(before.score, -after.score)
         scores = [v.score if b.turn else -v.score for v, b in zip(verdicts, boards, strict=True)]
         worst = sorted(losses, key=lambda ply: -losses[ply])[:MOMENTS]
@@ -83,7 +85,7 @@ class Reviewer:
             await engine.stop()
 
 
-def _fault(judgement: Judgement, choice: Choice, setup: Setup) -> Fault:
+def _fault(judgement: Judgement, choice: Choice, setup: Setup, solution: tuple[str, ...]) -> Fault:
     reply, better = choice.reply, choice.better
     motifs = [tactic.motif for tactic in allowed_by(choice.played, reply)]
     kind, explanation = explained(choice, from_the_start=setup.fen is None)
@@ -95,4 +97,5 @@ def _fault(judgement: Judgement, choice: Choice, setup: Setup) -> Fault:
         better=better.steps[0].move.uci(),
         better_line=tuple(step.san for step in better.played_out),
         reply=reply.steps[0].move.uci() if reply.steps else None,
+        solution=solution,
     )

@@ -8,6 +8,7 @@ from boardctl.model.review import Evaluation, Judgement
 from boardctl.services.engine.chances import BLUNDER, MATE, chance_lost, winning_chance
 
 INACCURACY, MISTAKE = 5, 10  # points of winning chance
+SERIOUS: tuple[Judgement, ...] = ("mistake", "blunder")
 _LONGEST_MATE = 1000
 
 

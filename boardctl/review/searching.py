@@ -9,13 +9,15 @@ import chess
 
 from boardctl.review import marks
 from boardctl.review.engines import is_fairy
-from boardctl.review.lines import Line, line_from, step_from
+from boardctl.review.lines import Line, Step, line_from, step_from
 from boardctl.services.engine.chances import MATE, chance_lost
 from boardctl.services.engine.positions import with_short_history
 from boardctl.services.engine.process import Engine
 
 DEEPEST = 24  # a simple ending gets there in few nodes, and gains nothing from the rest
 SUSPECT = 3.5  # points of winning chance; a quick search understates many a mistake
+LONGEST_PUZZLE = 3  # of the solver's moves
+HOPELESS = -300  # centipawns; the least bad way to lose is no puzzle
 FIRST_SAY = 0.25
 LARGEST_LEAD = 9900  # centipawns
 SHORTEST_LINE = 7
@@ -97,6 +99,29 @@ class Searcher:
             answer, *_ = await self._glance(recapture.after)
             return replace(line, why_not=(recapture, step_from(recapture.after, answer)))
         return line
+
+    async def solution(self, line: Line) -> tuple[str, ...]:
+        """The line, for as long as each of its moves is clearly the only good one."""
+        has_a_point = line.is_forced_win or line.kept > 0
+        length = 0
+        for index in line.own()[: LONGEST_PUZZLE if has_a_point else 1]:
+            if not await self._is_only_move(line.steps[index]):
+                break
+            length = index + 1
+        return tuple(step.move.uci() for step in line.steps[:length])
+
+    async def _is_only_move(self, step: Step) -> bool:
+        board, nodes = step.before, 2 * self._effort.careful
+        others = [move for move in board.legal_moves if move != step.move]
+        outcome = step.after.outcome()
+        if not others or (outcome and outcome.winner == board.turn):
+            return True
+        best = await self._engine.search(board, nodes, depth=DEEPEST)
+        score = self._effort.as_lichess(best.score)
+        if best.move != step.move or score < HOPELESS:
+            return False
+        second = await self._engine.search(board, nodes, depth=DEEPEST, among=others)
+        return marks.judgement(score, self._effort.as_lichess(second.score)) in marks.SERIOUS
 
     async def _glance(self, board: chess.Board) -> tuple[chess.Move, ...]:
         found = await self._engine.search(board, self._effort.quick, depth=DEEPEST, with_line=True)

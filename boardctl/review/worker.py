@@ -1,20 +1,25 @@
-"""Reviews the stored games that need it, the newest first, and exits.
+"""Reviews the games that need it, the newest first, updates the players' index, and exits.
 
 The daemon runs this as a process of its own, with the data folder and the settings as arguments,
-and kills it when a game begins. It prints the id of each game that it has done.
+and kills it when a game begins. It prints a line for each game, and `INDEXED` for the index.
 """
 
 import asyncio
 import os
 import sys
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 
 from boardctl import paths
 from boardctl.errors import BoardctlError
+from boardctl.model.game import GameRecord
+from boardctl.model.match import Match
 from boardctl.model.review import refusal_to_review
+from boardctl.review import INDEXED
 from boardctl.review.analysis import Reviewer
+from boardctl.review.indexing import Indexer
 from boardctl.services.engine.failures import EngineError, EngineFailedError
 from boardctl.settings import Settings
 from boardctl.storage.archive import Archive, Search
@@ -23,27 +28,44 @@ from boardctl.storage.reviews import Reviews
 FAILURES_IN_A_ROW = 3  # one game may upset an engine, but more mean that it is broken
 
 
-async def review_stored(archive: Archive, reviews: Reviews, settings: Settings) -> None:
-    failures: list[EngineFailedError] = []
-    in_a_row = 0
-    async with Reviewer(settings) as reviewer:
-        for game, _ in archive.games(Search(), newest_first=True):
-            if refusal_to_review(game) or reviews.of(game):
-                continue
-            try:
-                reviews.put(game, await reviewer.review(game))
-            except EngineFailedError as error:
-                failures.append(error)
-                in_a_row += 1
-                if in_a_row == FAILURES_IN_A_ROW:
-                    break
-            except EngineError:
-                continue  # none knows this variant, which the game's page says
-            else:
-                in_a_row = 0
-                print(game.id, flush=True)
-    if failures:
-        raise failures[0]
+class Worker:
+    def __init__(self, archive: Archive, reviews: Reviews, reviewer: Reviewer | None) -> None:
+        self._archive, self._reviews, self._reviewer = archive, reviews, reviewer
+        self._indexer = Indexer(reviews)
+        self._failure: EngineFailedError | None = None
+        self._failures_in_a_row = 0
+
+    async def run(self) -> None:
+        """The players are waiting for the latest game, so that comes even before the index."""
+        games = self._archive.games(Search(), newest_first=True)
+        finished = (found for found in games if not refusal_to_review(found[0]))
+        for found in islice(finished, 1):
+            await self._review(*found)
+        try:
+            self._indexer.update_all(self._archive)
+            print(INDEXED, flush=True)
+        finally:
+            for found in finished if self._reviewer else ():
+                await self._review(*found)
+        if self._failure:
+            raise self._failure
+
+    async def _review(self, game: GameRecord, match: Match) -> None:
+        is_broken = self._failures_in_a_row == FAILURES_IN_A_ROW
+        if not self._reviewer or is_broken or self._reviews.of(game):
+            return
+        try:
+            review = await self._reviewer.review(game)
+        except EngineFailedError as error:
+            self._failure = error
+            self._failures_in_a_row += 1
+        except EngineError:
+            pass  # none is there for this game, which its page says
+        else:
+            self._failures_in_a_row = 0
+            self._reviews.put(game, review)
+            self._indexer.update(game, match, review)
+            print(game.id, flush=True)
 
 
 async def _work(data: Path, settings: Settings) -> None:
@@ -51,7 +73,8 @@ async def _work(data: Path, settings: Settings) -> None:
     asyncio.get_running_loop().add_reader(sys.stdin, os._exit, 0)
     with Archive(paths.database(data)) as archive, Reviews(data) as reviews:
         reviews.discard_if_damaged()
-        await review_stored(archive, reviews, settings)
+        async with Reviewer(settings) as reviewer:
+            await Worker(archive, reviews, reviewer if settings.review.background else None).run()
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Keeps reviews in a file of their own, so that they can never harm the games or delay a save.
 
-All of it can be worked out again. A review is found by its game's moves, so none can be shown
-for a game that has since been amended, restored or salvaged, and a damaged one is simply absent.
+All but the puzzles' progress can be worked out again. A review is found by its game's moves, so
+none is shown for a game that has since been amended or salvaged, and a damaged one is just absent.
 """
 
 import sqlite3
@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import msgspec
 
@@ -19,13 +19,7 @@ from boardctl.model.game import GameRecord
 from boardctl.model.review import Review, refusal_to_review
 from boardctl.storage import database, rows
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
-
-_TABLES = """
-CREATE TABLE IF NOT EXISTS reviews (
-    game INTEGER PRIMARY KEY, moves INTEGER NOT NULL,
-    checksum INTEGER NOT NULL, record TEXT NOT NULL
-);
-"""
+from boardctl.storage.review_tables import TABLES
 
 
 def moves_digest(game: GameRecord) -> int:
@@ -68,7 +62,7 @@ class Reviews:
                 (game.id, moves_digest(game), *rows.encode(review)),
             )
 
-    def read(self, query: str, *values: object) -> list[sqlite3.Row]:
+    def read(self, query: str, *values: object) -> list[Any]:
         """Nothing, if the file is missing or cannot be read."""
         try:
             if self._reader is None and self._path.exists():
@@ -80,34 +74,37 @@ class Reviews:
     def discard_if_damaged(self) -> None:
         if self._path.exists():
             with self._explained():
-                try:
-                    if self._opened().execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                        raise DamagedError
-                except DATABASE_ERRORS as error:
-                    if not (is_damage(error) or database.forbids_writing(self._path)):
-                        raise
-                    self.close()
-                    for suffix in database.FILE_SUFFIXES:
-                        Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+                self._opened(check="PRAGMA quick_check(1)")
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction. Raises StorageError."""
-        if self._writer is None:
-            self.discard_if_damaged()
         with self._explained(), self._opened() as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
 
-    def _opened(self) -> sqlite3.Connection:
-        if self._writer is None:
-            with suppress(FileExistsError):
-                self._path.touch(exist_ok=False)
-                self._path.chmod(0o660)  # whoever makes it, the service's group must write to it
-            self._writer = sqlite3.connect(self._path)
-            self._writer.executescript(
-                f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {_TABLES}"
-            )
+    def _opened(self, check: str = "SELECT 'ok'") -> sqlite3.Connection:
+        try:
+            connection = self._writer or self._connect()
+            if connection.execute(check).fetchone() != ("ok",):
+                raise DamagedError
+            return connection
+        except DATABASE_ERRORS as error:
+            if not (is_damage(error) or database.forbids_writing(self._path)):
+                raise
+        self.close()
+        for suffix in database.FILE_SUFFIXES:
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        return self._connect()
+
+    def _connect(self) -> sqlite3.Connection:
+        with suppress(FileExistsError):
+            self._path.touch(exist_ok=False)
+            self._path.chmod(0o660)  # whoever makes it, the service's group must write to it
+        self._writer = sqlite3.connect(self._path, check_same_thread=False)
+        self._writer.executescript(
+            f"PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; {TABLES}"
+        )
         return self._writer
 
     @contextmanager

@@ -6,14 +6,22 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
 
 from boardctl.errors import BoardctlError
-from boardctl.web import archive_api, assets, live_api, pairing_api, review_api, simulator_api
+from boardctl.web import (
+    archive_api,
+    assets,
+    live_api,
+    pairing_api,
+    player_api,
+    review_api,
+    simulator_api,
+)
 from boardctl.web.gate import guarded
 from boardctl.web.messages import explain
 from boardctl.web.site import Site
 
 
 def build_app(site: Site) -> ASGIApp:
-    parts = (pairing_api, live_api, archive_api, review_api, simulator_api)
+    parts = (pairing_api, live_api, archive_api, player_api, review_api, simulator_api)
     routes = [route for part in parts for route in part.routes(site)] + assets.routes()
     handlers = dict.fromkeys((HTTPException, BoardctlError, ClientDisconnect), explain)
     return guarded(Starlette(routes=routes, exception_handlers=handlers), site.web)

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from boardctl.core import commands as do
 from boardctl.devices.display.screens import render
-from boardctl.formats.notices import Moment, Notices, Pairing
+from boardctl.formats.notices import Moment, Notices, Pairing, PuzzleScreen
 from boardctl.model.match import Tally
 from boardctl.model.online import Lobby
 from boardctl.simulator.defects import Defects
@@ -175,6 +175,12 @@ def scenes():
         Moment("2.g4??", 40, 2, "g4 allows mate in 1: Qh4#. Nc3 was better."),
     )
     yield "review-moment", shot(moments=moments)
+    table.command(do.StartPuzzles("Alice"))
+    table.arrange(0x40_00_00_00_00_00_00_50)
+    squares = table.wired("e2"), 0
+    yield "puzzle", shot(puzzle=PuzzleScreen("Set up", "White rook e2. 8 to place.", squares))
+    answer = "Answer: Re8+ Rxe8 Rxe8#. h3 misses a back-rank mate: Re8+ Rxe8 Rxe8#."
+    yield "puzzle-solved", shot(puzzle=PuzzleScreen("Solved", answer))
 
 
 def main():

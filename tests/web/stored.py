@@ -22,7 +22,7 @@ def record(id, match, moves, result="1-0", round=1, white=0, **fields):
         plies.append(Ply(board.push_san(san).uci(), san, 3.0 * number + number % 2, 180.0 - number))
     reason = None if result == "*" else "players"
     usual = {"plies": tuple(plies), "over": True, "result": result, "reason": reason}
-    return GameRecord(id, match, round, white, "a", time_control="3+0", **usual | fields)
+    return GameRecord(id, match, round, white, "a", **usual | {"time_control": "3+0"} | fields)
 
 
 def store(data, games, players, asking=False):

@@ -91,6 +91,9 @@ def _between(view: Snapshot) -> Iterator[Item]:
         yield Item("Keep colours", do.KeepColours())
     if view.game and not view.game.discarded:
         yield Item("Last game", _last_game)
+    if view.puzzles_for:
+        items = [Item(name, do.StartPuzzles(name)) for name in view.puzzles_for]
+        yield Item("Puzzles", fixed("Whose puzzles?", items))
     if view.unfinished:
         items = [Item(_described(*each), do.PlayOn(each[0].id)) for each in view.unfinished]
         yield Item("Unfinished games", fixed("Play on", items))

@@ -10,6 +10,7 @@ menu                              a steps, b chooses   a up, b back     back
 keyboard                          a ends, b types      deletes          deletes
 analysis                          a back, b forward                     leaves
 moments                           a back, b forward                     leaves
+puzzle                            goes on                               leaves
 others                            leaves (not the doctor)               leaves
 """
 
@@ -25,7 +26,7 @@ from boardctl.core.online.pieces import OnlinePieces
 from boardctl.core.opponent import Opponent
 from boardctl.core.phases import OnlineAsking
 from boardctl.core.referee import Referee
-from boardctl.core.snapshot import Screen, Snapshot
+from boardctl.core.snapshot import Screen, Snapshot, Solver
 from boardctl.core.ui.analysis import Analysis
 from boardctl.core.ui.answers import ClockPresses, WinnerTap
 from boardctl.core.ui.buttons import DOUBLE_TAP, Buttons, Gesture
@@ -33,6 +34,7 @@ from boardctl.core.ui.keyboard import key_under
 from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.moments import MomentsOnOffer
 from boardctl.core.ui.open_menu import OpenMenu
+from boardctl.core.ui.puzzles import PuzzlesOnOffer
 from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.game import DRAW
 from boardctl.model.time_control import NO_CLOCK
@@ -40,7 +42,7 @@ from boardctl.model.time_control import NO_CLOCK
 REFLEX: Seconds = 2.0  # players hit the clock after an ending without thinking
 SAME_GRIP: Seconds = 1.0  # two presses further apart were not both meant for the menu
 AT_ONCE: Seconds = 0.05
-_BOARD_IGNORED = ("doctor", "analysis", "keyboard")
+_BOARD_IGNORED = ("doctor", "analysis", "puzzle", "keyboard")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,7 @@ class Navigation:
         self._open_menu: OpenMenu | None = None
         self._analysis: Analysis | None = None
         self.moments = MomentsOnOffer()
+        self.puzzles = PuzzlesOnOffer()
         self._clock_presses = ClockPresses(referee)
         self._before_press: _BeforePress | None = None
         self._winner_tap: WinnerTap | None = None
@@ -97,7 +100,7 @@ class Navigation:
         return self._winner_tap is not None and self._winner_tap.may_be_start(self._referee.now)
 
     def snapshot(self) -> Snapshot:
-        view = self.moments.added_to(self._describer.snapshot(self.screen))
+        view = self._with_offers(self.screen)
         if self.overlay in ("menu", "keyboard") and self._open_menu:
             return replace(view, menu=self._open_menu.view())
         if self.overlay == "analysis" and self._analysis:
@@ -117,6 +120,12 @@ class Navigation:
             self._winner_tap, self._questions_wait = None, False
         elif before == "menu":
             self._ignore_a_double_tap()
+
+    def start_puzzles(self, name: str) -> None:
+        if self.overlay != "puzzle" or not self.puzzles.solver or self.puzzles.solver.name != name:
+            self.puzzles.solver = Solver(name)
+            self.showing_result = False
+            self.show("puzzle")
 
     def command(self, command: do.UserCommand) -> list[Effect]:
         """It may leave an open menu without its subject, so closes it."""
@@ -152,6 +161,8 @@ class Navigation:
             self._ended_at, self.showing_result = referee.ended_at, True
             wait = DOUBLE_TAP if self.screen in ("ready", "setup") else REFLEX
             self.buttons.ignore(until=referee.ended_at + wait)
+        if self.overlay == "puzzle" and (referee.in_play or referee.is_online):
+            self.show(None)
         before, self._progress = self._progress, self._progress_now()
         if before == self._progress:
             return
@@ -206,7 +217,9 @@ class Navigation:
                 self._analysis.tap(gesture.end)
             case "tap", "moments":
                 self.moments.tap(gesture.end)
-            case "hold", "doctor" | "analysis" | "moments":
+            case "tap", "puzzle":
+                self.puzzles.tap()
+            case "hold", "doctor" | "analysis" | "moments" | "puzzle":
                 self.show(None)
             case "hold", _:
                 self._pause_as_before_the_presses()
@@ -224,7 +237,10 @@ class Navigation:
         self._open_menu = OpenMenu(self._menu, self._snapshot_under_menu) if self._menu else None
 
     def _snapshot_under_menu(self) -> Snapshot:
-        return self.moments.added_to(self._describer.snapshot("menu"))
+        return self._with_offers("menu")
+
+    def _with_offers(self, screen: Screen) -> Snapshot:
+        return self.puzzles.added_to(self.moments.added_to(self._describer.snapshot(screen)))
 
     def _ignore_a_double_tap(self) -> None:
         """The second half of one must not answer a question that has just come up."""

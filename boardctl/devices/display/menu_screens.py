@@ -79,6 +79,23 @@ def draw_moment(scene: Scene) -> None:
     canvas.text(f"{view.moment + 1}/{view.moments} both: leave", FOOT, SMALL)
 
 
+def draw_puzzle(scene: Scene) -> None:
+    canvas, puzzle = scene.canvas, scene.notices.puzzle
+    if puzzle is None:
+        canvas.text("Puzzles", 24)
+    elif puzzle.squares:
+        canvas.board(scene.left, scene.view.closed, *puzzle.squares)
+        canvas.fill(62, 1, 66, 9)
+        canvas.text(puzzle.title, 2, SMALL, x=62, width=66, ink=0)
+        canvas.paragraph(puzzle.text, 63, 13, 65, 5)
+        canvas.text("Both: leave", FOOT, SMALL, x=62, width=66)
+    else:
+        canvas.fill(0, 0, WIDTH, 8)
+        canvas.text(puzzle.title, 0, SMALL, ink=0)
+        canvas.paragraph(puzzle.text, 0, 8, WIDTH, 6)
+        canvas.text("Tap: next   Both: leave", FOOT, SMALL)
+
+
 def draw_doctor(scene: Scene) -> None:
     canvas, notices = scene.canvas, scene.notices
     if len(notices.advice) > _BESIDE_THE_BOARD:

@@ -15,6 +15,7 @@ from boardctl.devices.display.menu_screens import (
     draw_moment,
     draw_off,
     draw_pairing,
+    draw_puzzle,
 )
 from boardctl.devices.display.scene import FOOT, Scene
 from boardctl.devices.display.score_screens import draw_asking, draw_result, draw_table
@@ -61,6 +62,7 @@ _SCREENS: dict[Screen, Callable[[Scene], None]] = {
     "keyboard": draw_keyboard,
     "analysis": draw_analysis,
     "moments": draw_moment,
+    "puzzle": draw_puzzle,
     "doctor": draw_doctor,
     "pairing": draw_pairing,
     "off": draw_off,

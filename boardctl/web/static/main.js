@@ -6,6 +6,8 @@ import { archiveView } from "./views/archive.js";
 import { gameView } from "./views/game.js";
 import { liveView, televisionView } from "./views/live.js";
 import { pairView } from "./views/pair.js";
+import { playerView } from "./views/players.js";
+import { puzzlesView } from "./views/puzzles.js";
 import { setupView } from "./views/setup.js";
 import { tryView } from "./views/try.js";
 import { sentence } from "./words.js";
@@ -32,6 +34,8 @@ const pages = [
   { path: "tv", title: "TV", view: televisionView },
   !owner && { path: "pair", title: "Pair", view: pairView },
   { path: "game", title: "Game", view: gameView, unlisted: true },
+  { path: "player", title: "Player", view: playerView, unlisted: true },
+  owner && { path: "puzzles", title: "Puzzles", view: puzzlesView, unlisted: true },
 ].filter(Boolean);
 const pairing = { path: "pair", title: "Pair", view: pairView };
 

@@ -4,7 +4,7 @@ import { get } from "./api.js";
 import { button, fill, h, table } from "./dom.js";
 
 /** `kind` is "games" or "matches". */
-export function pagedTable(kind, headings, row, limit) {
+export function pagedTable(kind, headings, row, limit, path = `/api/${kind}`) {
   const body = h("tbody");
   const list = table(headings, body);
   const empty = h("p.summary", { role: "status" });
@@ -12,7 +12,7 @@ export function pagedTable(kind, headings, row, limit) {
   let filters, next, latest;
 
   async function load(before) {
-    const asked = (latest = get(`/api/${kind}`, { ...filters, before: before ?? "", limit }));
+    const asked = (latest = get(path, { ...filters, before: before ?? "", limit }));
     const page = await asked;
     if (asked !== latest) return;
     if (!before) fill(body);

@@ -5,6 +5,7 @@ import { askThenGive } from "../commands.js";
 import { button, card, download, field, fill, form, h } from "../dom.js";
 import { pagedTable } from "../paged.js";
 import { counted, dotted, resultText } from "../words.js";
+import { playersCard } from "./players.js";
 
 const TYPING_MS = 250;
 
@@ -90,7 +91,7 @@ export function archiveView({ owner, filters, signal }) {
     "div.halves.archive",
     { onclick: keepPlace },
     h("section.card", finder),
-    card("Matches", matches.element),
+    h("div.column", playersCard(signal), card("Matches", matches.element)),
     card(title, downloads, everything, games.element),
   );
   return { element };
