@@ -18,7 +18,8 @@ LONGEST_TOLD = 5  # plies; nobody follows more in a sentence
 CLEARLY_WINNING = 300  # centipawns
 HOLDING = -100
 # Material that the score does not bear out was given for something, and is not the reason.
-CENTIPAWNS_A_POINT = 35
+CENTIPAWNS_A_POINT = 45
+MORE_THAN_A_PAWN = 500
 
 Reason = tuple[str, str]  # its kind, and the sentence after the move's name
 
@@ -41,7 +42,10 @@ class Choice:
         return taken - max(0, self.reply.kept)
 
     def bears_out(self, points: int) -> bool:
-        return points > 0 and self.before - self.after >= CENTIPAWNS_A_POINT * min(points, 5)
+        drop = self.before - self.after
+        if points == 1 and drop > MORE_THAN_A_PAWN:
+            return False
+        return points > 0 and drop >= CENTIPAWNS_A_POINT * min(points, 5)
 
 
 def explained(choice: Choice, *, from_the_start: bool) -> Reason:
@@ -51,10 +55,11 @@ def explained(choice: Choice, *, from_the_start: bool) -> Reason:
         return reason[0], f"{played.san} {reason[1]}. {_advice(choice)}"
     if reason := _missed_mate(choice):
         return reason[0], f"{played.san} {reason[1]}."
-    if reason := _lost_material(choice):
-        return reason[0], f"{played.san} {reason[1]}. {_advice(choice, at_stake=True)}"
-    if reason := _missed_material(choice):
-        return reason[0], f"{played.san} {reason[1]}."
+    lost, missed = _lost_material(choice), _missed_material(choice)
+    if lost and not (missed and choice.better.kept > -choice.net):
+        return lost[0], f"{played.san} {lost[1]}. {_advice(choice, at_stake=True)}"
+    if missed:
+        return missed[0], f"{played.san} {missed[1]}."
     if from_the_start and (reason := habit_in(played, better)):
         return reason[0], f"{played.san} {reason[1]}. {_advice(choice)}"
     if not choice.reply.steps:
@@ -62,7 +67,7 @@ def explained(choice: Choice, *, from_the_start: bool) -> Reason:
     reply = choice.reply.steps[0]
     if point := point_of(reply, after=played):
         return "other", f"{played.san} is met by {reply.san}, {point}. {_advice(choice)}"
-    if point := point_of(better):
+    if better.move.to_square != played.move.to_square and (point := point_of(better)):
         return "other", f"{played.san} misses {better.san}, {point}."
     return "other", f"{played.san} is met by {reply.san}. {_advice(choice)}"
 
@@ -192,7 +197,8 @@ def _trade(line: Line, first: Step | None = None) -> str | None:
     steps, loser = [*filter(None, [first]), *line.played_out], not line.steps[0].before.turn
     is_given_back = line.kept < line.gain - (line.gain > WORTH_WINNING)
     has_promotion = any(step.move.promotion for step in steps)
-    if is_given_back or has_promotion or not _can_be_told(line, len(line.steps) - 1):
+    is_plain = line.ends_quietly() and _can_be_told(line, len(line.steps) - 1)
+    if is_given_back or has_promotion or not is_plain:
         return None
     lost = Counter(step.taken for step in steps if step.taken and step.before.turn != loser)
     won = Counter(step.taken for step in steps if step.taken and step.before.turn == loser)

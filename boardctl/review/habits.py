@@ -87,7 +87,7 @@ def _late_castling(played: Step, better: Step) -> str | None:
         return None
     if not played.after.has_castling_rights(board.turn):
         return "gives up the right to castle"
-    if board.fullmove_number >= EARLY:
+    if board.fullmove_number >= EARLY and not played.taken:
         return f"puts off castling, with the king still at home on move {board.fullmove_number}"
     return None
 

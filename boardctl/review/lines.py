@@ -66,7 +66,23 @@ class Line:
         """Whether each move up to that one must be answered. A large gain may begin quietly."""
         first = 2 if self.kept >= WORTH_WINNING else 0
         steps = self.steps[first : last + 1 : 2]
-        return all(step.is_forcing or step.threatens_a_piece for step in steps)
+        is_pressing = all(step.is_forcing or step.threatens_a_piece for step in steps)
+        return is_pressing and not any(map(self._is_a_gift, range(1, last, 2)))
+
+    def _is_a_gift(self, index: int) -> bool:
+        """The defender puts something to be taken, which it did not have to."""
+        reply, then = self.steps[index : index + 2]
+        if then.move.to_square != reply.move.to_square or reply.taken or reply.before.is_check():
+            return False
+        return not is_in_danger(reply.before, reply.move.from_square)
+
+    def ends_quietly(self) -> bool:
+        """The defender's last move takes nothing, or takes back and so ends a swap."""
+        last = self.played_out[-1]
+        if len(self.played_out) % 2 or not last.taken:
+            return True
+        square = last.move.to_square
+        return square == self.played_out[-2].move.to_square and not exchange(last.after, square)[0]
 
     def declined_recapture(self) -> Step | None:
         """One that a reader would think of at once."""

@@ -101,7 +101,9 @@ def _discoveries(line: Line) -> Iterator[Tactic]:
             ):
                 words = f"a discovered attack on {piece_on(step.after, target)}"
                 is_aimed = target in step.after.attacks(capture.move.from_square)
-                yield Tactic("discoveredAttack", index, words, is_aimed)
+                yield Tactic(
+                    "discoveredAttack", index, words, is_aimed and capture.taken != chess.PAWN
+                )
 
 
 def _passes(step: Step, square: chess.Square) -> bool:

@@ -135,6 +135,27 @@ def test_a_line_that_needs_the_opponents_help_wins_nothing():
     assert explained(fault, from_the_start=True)[0] == "earlyQueen"
 
 
+def test_a_pawn_that_is_given_away_later_is_not_the_moves_fault():
+    fault = choice("e4 e5 Nf3 Nc6 Bc4 Bc5 c3", "a6 b4 d5 exd5 Bb6 h3 h6", "Nf6 d3", after=-150)
+    assert explained(fault, from_the_start=True)[0] != "lostMaterial"
+
+
+def test_the_larger_of_a_loss_and_a_miss_is_the_reason():
+    fault = choice("e4 e5 Nf3 Nc6 Bc4 Nf6 Ba6", "Nb8 Nxe5 h6 Nf3", "bxa6 d3 d6", 400, 0)
+    assert explained(fault, from_the_start=True)[0] == "missedTactic"
+
+
+def test_nothing_is_counted_in_the_middle_of_a_swap():
+    start = "2k4r/pp2n1b1/1qn1p1pp/3p4/B2PbQ2/1P6/P1PB1PPP/RN2K2R w KQ - 0 16"
+    unfinished = choice(start, "Nc3 Bxg2 Qf7 Bxh1 Bxc6 Nxc6 Qxg7 Rd8 Qf6 a6", "O-O")
+    assert "for a knight" not in explained(unfinished, from_the_start=True)[1]
+
+
+def test_taking_with_the_wrong_piece_misses_no_capture():
+    fault = choice("e4 e5 Nf3 d6 d4 Bg4 dxe5 Bxf3", "gxf3 dxe5 Be3", "Qxf3 dxe5", after=-80)
+    assert explained(fault, from_the_start=True)[1].endswith("Qxf3 was better.")
+
+
 def test_a_move_that_also_loses_material_is_not_called_safe():
     fault = choice("e4 e5 Nf3", "Qh4 Nxh4 d6 Nf3", "a6 Nxe5 d6 Nf3 h6")
     assert explained(fault, from_the_start=True)[1].endswith("a6 was better.")
