@@ -45,7 +45,7 @@ def effort_for(program: str, board: chess.Board) -> Effort:
     if not is_fairy(program):
         return Effort(4_000, 18_000, scale=1.35, power=1.15)
     if board.uci_variant == "chess":
-        return Effort(12_000, 64_000, scale=1.15, power=1.1, tempo=10)
+        return Effort(12_000, 64_000, scale=1.15, power=1.1, tempo=5)
     return Effort(12_000, 64_000, tempo=10)  # there is nothing to fit these variants to
 
 
@@ -111,17 +111,21 @@ class Searcher:
         return tuple(step.move.uci() for step in line.steps[:length])
 
     async def _is_only_move(self, step: Step) -> bool:
-        board, nodes = step.before, 2 * self._effort.careful
+        board = step.before
         others = [move for move in board.legal_moves if move != step.move]
         outcome = step.after.outcome()
         if not others or (outcome and outcome.winner == board.turn):
             return True
-        best = await self._engine.search(board, nodes, depth=DEEPEST)
-        score = self._effort.as_lichess(best.score)
-        if best.move != step.move or score < HOPELESS:
-            return False
-        second = await self._engine.search(board, nodes, depth=DEEPEST, among=others)
-        return marks.judgement(score, self._effort.as_lichess(second.score)) in marks.SERIOUS
+
+        async def score_among(moves: list[chess.Move], nodes: int) -> int:
+            found = await self._engine.search(board, nodes, depth=DEEPEST, among=moves)
+            return self._effort.as_lichess(found.score)
+
+        for nodes in (self._effort.careful // 2, 2 * self._effort.careful):  # most fail the first
+            best, second = await score_among([step.move], nodes), await score_among(others, nodes)
+            if best < HOPELESS or marks.judgement(best, second) not in marks.SERIOUS:
+                return False
+        return True
 
     async def _glance(self, board: chess.Board) -> tuple[chess.Move, ...]:
         found = await self._engine.search(board, self._effort.quick, depth=DEEPEST, with_line=True)

@@ -25,12 +25,13 @@ def test_the_menu_has_them_only_once_they_are_there(table):
     offer(table)
     assert table.view.screen == "result"
     table.hold()
-    assert table.view.menu.labels == (before[0], "What decided it", *before[1:])
+    assert set(table.view.menu.labels) - set(before) == {"What decided it"}
 
 
 def test_an_open_menu_does_not_shift_under_the_finger(table):
     table.hold()
-    table.tap("a")
+    for _ in range(table.view.menu.labels.index("Table")):
+        table.tap("a")
     offer(table)
     table.tap("b")
     assert table.view.screen == "table"

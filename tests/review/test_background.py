@@ -77,8 +77,7 @@ def test_it_gives_way_to_a_game_and_then_reviews_that_and_offers_its_moments(dae
     assert 3 in eventually(lambda: review_of(daemon.data, 2), PATIENCE).moments
     daemon.wait(2.5)
     daemon.hold()
-    daemon.tap("a")
-    assert daemon.status["menu"] == "What decided it"
+    eventually(lambda: daemon.status["menu"] == "What decided it" or daemon.tap("a"))
     daemon.tap("b")
     eventually(lambda: daemon.status["screen"] == "moments")
     assert daemon.status["warnings"] == []

@@ -134,9 +134,7 @@ def test_a_puzzle_on_the_wooden_board_is_no_game(served, way_in):
     else:
         served.wait(1)
         served.hold()
-        for _ in range(10):
-            if served.status["menu"] != "Puzzles":
-                served.tap("a")
+        eventually(lambda: served.status["menu"] == "Puzzles" or served.tap("a"))
         served.tap("b")
         served.tap("b")
     eventually(lambda: served.status["screen"] == "puzzle")
