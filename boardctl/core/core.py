@@ -4,7 +4,7 @@ Between inputs, things happen only at `deadline`, and each happens at exactly it
 late the next input comes. That is why a trace needs no ticks to replay as it was played.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
@@ -67,6 +67,14 @@ def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
         yield "move"
     if now.advice and now.advice.sounds_after(before.advice):
         yield "illegal" if now.advice.kind == "illegal" else "unseen"
+
+
+def _earliest(timers: Iterable[tuple[Seconds | None, _Action]]) -> tuple[Seconds, _Action] | None:
+    earliest = None
+    for time, action in timers:
+        if time is not None and (earliest is None or time < earliest[0]):
+            earliest = time, action
+    return earliest
 
 
 class Core:
@@ -186,7 +194,7 @@ class Core:
             read = referee.as_read
             effects += action() or []
             if action == referee.advance_tracker and referee.as_read is read:
-                self._plan()  # most of the tracker's looks at the board change nothing
+                self._choose_timer()  # most of the tracker's looks at the board change nothing
             else:
                 effects += self._effects()
         referee.pass_time(now)
@@ -300,11 +308,9 @@ class Core:
         return effects
 
     def _plan(self) -> None:
-        """Finds what is due next."""
+        """Finds what is due, besides the tracker."""
         referee, buttons, clock = self._referee, self._navigation.buttons, self._referee.clock
         timers: list[tuple[Seconds | None, _Action]] = [
-            (buttons.deadline, self._advance_buttons),
-            (referee.tracker_deadline, referee.advance_tracker),
             (self._resumer.deadline, self._resumer.resume),
             (self._opponent.deadline, self._opponent.accept_as_carried_out),
             (self._pieces.deadline, self._pieces.review),
@@ -320,10 +326,13 @@ class Core:
                 timers.append((clock.reaches(LOW_TIME), self._warn))
         else:
             timers.append((self._backlight.deadline, self._backlight.fade))
-        self._timer = None
-        for time, action in timers:
-            if time is not None and (self._timer is None or time < self._timer[0]):
-                self._timer = time, action
+        self._button_timer = buttons.deadline, self._advance_buttons
+        self._other_timer = _earliest(timers)
+        self._choose_timer()
+
+    def _choose_timer(self) -> None:
+        tracker = self._referee.tracker_deadline, self._referee.advance_tracker
+        self._timer = _earliest((self._button_timer, tracker, self._other_timer or tracker))
 
     def _drop_flag(self) -> None:
         flag.fall(self._referee)

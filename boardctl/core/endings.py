@@ -5,8 +5,9 @@ is that play stopped there than that it never did: from the pause that followed 
 everything since. Pauses are judged against how long these players think.
 """
 
-from dataclasses import dataclass
 from math import exp, log, sqrt
+from operator import itemgetter
+from typing import NamedTuple
 
 from boardctl.model.clock import Clock
 from boardctl.model.events import Seconds
@@ -15,6 +16,7 @@ from boardctl.model.game import DoubtRecord, Ply
 ANALYSED_AT_ALL = -2.5
 CHOSEN_ABOVE = 4.0  # below this the last moves stay the game, unless presses have stopped
 OFFERED_ABOVE = 0.0  # and below this, nothing is said
+OFFERED_AT_REST_ABOVE = 1.5  # likewise, if the pieces stand in a mate or in a game that goes on
 OFFERED_WITHIN = 4.0  # of the best
 FORGOTTEN_BELOW = -16.0
 MOST_OFFERED = 3
@@ -36,9 +38,10 @@ LONGEST_AMENDING: Seconds = 6.0
 MOST_FOR_A_PAUSE = 4.5
 MOST_FOR_A_QUICK_MOVE = 1.8
 
+_by_score = itemgetter(0)
 
-@dataclass(frozen=True, slots=True)
-class _LogNormal:
+
+class _LogNormal(NamedTuple):
     median: Seconds
     spread: float
 
@@ -53,8 +56,7 @@ _USUAL_THINKING = _LogNormal(5.0, 1.0)
 _WORTH_OF_USUAL = 5  # moves
 
 
-@dataclass(frozen=True, slots=True)
-class Position:
+class Position(NamedTuple):
     """The game as it once stood."""
 
     plies: tuple[Ply, ...]
@@ -62,8 +64,10 @@ class Position:
     clock: Clock | None = None
 
     def has_moves_of(self, plies: tuple[Ply, ...]) -> bool:
-        pairs = zip(reversed(self.plies), reversed(plies), strict=False)
-        return len(plies) == len(self.plies) and all(one.uci == other.uci for one, other in pairs)
+        if len(plies) != len(self.plies):
+            return False
+        pairs = zip(reversed(self.plies), reversed(plies), strict=True)
+        return all(one.uci == other.uci for one, other in pairs)
 
 
 def _share_forgotten(moves: int, presses: int) -> float:
@@ -149,20 +153,20 @@ class EndingJudge:
     def suspected(self) -> list[Position]:
         return [each for score, each in self._scores[:MOST_OFFERED] if score > OFFERED_ABOVE]
 
-    def verdict(self, final: Position) -> tuple[Position, list[Position], bool]:
+    def verdict(self, final: Position, least: float) -> tuple[Position, list[Position], bool]:
         """Where play stopped, the other endings to offer, and whether the rest was analysis."""
         unpressed = self._for_no_press()
         scores = [(score + unpressed, position) for score, position in self._scores]
         own = max((score for score, each in scores if each.has_moves_of(final.plies)), default=0.0)
         others = [(score, each) for score, each in scores if not each.has_moves_of(final.plies)]
-        if not others or others[0][0] < max(OFFERED_ABOVE, own - OFFERED_WITHIN):
+        if not others or others[0][0] < max(least, own - OFFERED_WITHIN):
             return final, [], own > CHOSEN_ABOVE
         has_stopped_pressing = self._unpressed >= 2 and self._forgotten < SELDOM_FORGOTTEN
         needed = OFFERED_ABOVE if has_stopped_pressing else CHOSEN_ABOVE
         if others[0][0] <= max(needed, own):
             return final, [each for _, each in others[:MOST_OFFERED]], own > CHOSEN_ABOVE
         (best, chosen), *rest = others
-        ranked = sorted([*rest, (max(own, 0.0), final)], key=lambda each: -each[0])
+        ranked = sorted([*rest, (max(own, 0.0), final)], key=_by_score, reverse=True)
         is_clear = ranked[0][0] < best - OFFERED_WITHIN
         return chosen, [] if is_clear else [each for _, each in ranked[:MOST_OFFERED]], True
 
@@ -188,13 +192,8 @@ class EndingJudge:
         standing, pause = self._standing, self._pause
         expected = in_play.log_density(pause)
         pace = _IN_ANALYSIS.log_density(pause) - expected
-        self._add(
-            self._for_no_press() + score + max(-MOST_FOR_A_PAUSE, min(MOST_FOR_A_QUICK_MOVE, pace))
-        )
-        self._scores = [
-            (old + MOVE_FAR_AHEAD * (len(position.plies) - len(each.plies) > FAR_AHEAD), each)
-            for old, each in self._scores
-        ]
+        pace = max(-MOST_FOR_A_PAUSE, min(MOST_FOR_A_QUICK_MOVE, pace))
+        self._add(self._for_no_press() + score + pace, len(position.plies))
         if self._stood_on and not self._is_off and len(standing.plies) >= SHORTEST_GAME:
             fit = min(MOST_FOR_A_PAUSE, _AFTER_RESIGNING.log_density(pause) - expected)
             self._propose(standing, ANALYSED_AT_ALL + fit + score)
@@ -205,12 +204,18 @@ class EndingJudge:
         self._standing, self._stood_on, self._stillness = position, True, 0.0
         self._is_pressed = True
 
-    def _add(self, score: float) -> None:
-        scores = ((old + score, each) for old, each in self._scores)
-        self._scores = [each for each in scores if each[0] > FORGOTTEN_BELOW]
+    def _add(self, score: float, plies: int = 0) -> None:
+        """To every ending, for an event that leaves a line of this length on the board."""
+        self._scores = [
+            (old + score + MOVE_FAR_AHEAD * (plies - len(each.plies) > FAR_AHEAD), each)
+            for old, each in self._scores
+            if old + score > FORGOTTEN_BELOW
+        ]
 
     def _propose(self, position: Position, score: float) -> None:
-        scores = [*self._scores, (score, position)]
-        scores.sort(key=lambda each: -each[0])
-        twins = [n for n, (_, each) in enumerate(scores) if each.has_moves_of(position.plies)]
-        self._scores = [each for n, each in enumerate(scores) if n not in twins[1:]][:MOST_FOLLOWED]
+        scores, new = self._scores, (score, position)
+        for number, (_, each) in enumerate(scores):
+            if each.has_moves_of(position.plies):
+                new = max(scores.pop(number), new, key=_by_score)
+                break
+        self._scores = sorted([*scores, new], key=_by_score, reverse=True)[:MOST_FOLLOWED]

@@ -25,7 +25,7 @@ def follow_play(referee: "Referee", game: Game, before: TrackedGame) -> None:
             referee.drop()
         return
     is_sure = (has_left or tracked.settled == game.plies) and not tracked.guessed
-    if is_sure and game.sheet.is_over():
+    if is_sure and tracked.is_over and ending_of(game):
         _end_on_the_board(referee, game)
     elif has_left:
         left_at = referee.now if tracked.disturbed_since is None else tracked.disturbed_since

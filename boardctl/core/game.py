@@ -126,9 +126,11 @@ class Game:
     def replace_ending(self, moves: Sequence[chess.Move], now: Seconds) -> None:
         """The move that ended the game was taken back, and these go on without it."""
         shared = self.sheet.shared_with(moves)
+        is_reread = shared < self.plies - 1  # only the last ply of an ending can be taken back
         self.write_moves(moves[:shared], now)
         self.sheet.take_withdrawn(shared)
-        self.history.note_settled(shared, None, taken_back=True)
+        if not is_reread:
+            self.history.note_settled(shared, None, taken_back=True)
         self.set_clock(clock_after(self.record, shared))
         self.write_moves(moves, now)
 
@@ -247,10 +249,10 @@ class Game:
 
     # The end.
 
-    def find_ending(self) -> None:
+    def find_ending(self, *, goes_on: bool = False) -> None:
         """With the clocks as they were there, if what followed was analysis."""
         plies = self.record.plies
-        clock = self.history.find_ending()
+        clock = self.history.find_ending(goes_on=goes_on)
         if self.record.plies is not plies and self.clock:
             self.set_clock(clock or clock_after(self.record, self.plies))
 

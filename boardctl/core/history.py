@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from boardctl.core.endings import EndingJudge, Position
+from boardctl.core.endings import OFFERED_ABOVE, OFFERED_AT_REST_ABOVE, EndingJudge, Position
 from boardctl.core.scoresheet import Scoresheet
 from boardctl.model import side_lines
 from boardctl.model.clock import Clock
@@ -40,14 +40,15 @@ class History:
         if suspected or record.other_endings:  # stored, so that a power cut loses none
             self._sheet.replace_with(side_lines.with_other_endings(self._sheet.record, suspected))
 
-    def find_ending(self) -> Clock | None:
+    def find_ending(self, *, goes_on: bool) -> Clock | None:
         """Cuts the game to where play stopped, and gives the clock as it was then."""
         sheet, before = self._sheet, self.judge.standing.plies
         final = Position(sheet.record.plies, sheet.record.doubts)
         shared = shared_plies(before, final.plies)
         if before[shared:] and final.plies[shared:] and len(before) - shared > 1:
             sheet.keep_line(shared, before[shared:])
-        chosen, others, was_analysed = self.judge.verdict(final)
+        least = OFFERED_AT_REST_ABOVE if goes_on or sheet.board.is_game_over() else OFFERED_ABOVE
+        chosen, others, was_analysed = self.judge.verdict(final, least)
         record = side_lines.with_plies(sheet.record, chosen.plies)
         if was_analysed:  # so nothing that was lost afterwards is missing from the game
             doubts = (doubt for doubt in chosen.doubts if doubt.last_ply <= len(chosen.plies))

@@ -154,7 +154,7 @@ class Referee:
         self._tracker.close(self.now)
         self.follow(again=True)
         if self.in_play:
-            self.in_play.find_ending()
+            self.in_play.find_ending(goes_on=True)
         if self.game:
             self.game.sheet.tidy_side_lines()
             self.save()

@@ -25,7 +25,6 @@ class Scoresheet:
         self.board = board_after(record)
         # The moves as they were given, which compare faster than the board's copies of them.
         self._moves = tuple(self.board.move_stack)
-        self._is_over: bool | None = None
         self._claim: tuple[object, Reason | None] = None, None  # with the plies that it is for
         self._settled = len(record.plies)
         # Settled plies that are no longer shown. They come back, or turn out to be taken back.
@@ -36,15 +35,6 @@ class Scoresheet:
             self._claim = self.record.plies, rules.draw_claim(self.board)
         return self._claim[1]
 
-    def is_over(self) -> bool:
-        """Whether the board proves an ending, or lacks a king."""
-        if self._is_over is None:
-            self._is_over = self.board.kings.bit_count() < 2 or self.board.is_game_over()
-        return self._is_over
-
-    def _note_moves(self, moves: Sequence[chess.Move]) -> None:
-        self._moves, self._is_over = tuple(moves), None
-
     def change(self, **fields: object) -> None:
         self.record = self.record.changed(**fields)
 
@@ -52,7 +42,7 @@ class Scoresheet:
         """The same game with other moves, or from another start."""
         if (record.setup, record.plies) != (self.record.setup, self.record.plies):
             self.board, self._withdrawn = board_after(record), {}
-            self._note_moves(self.board.move_stack)
+            self._moves = tuple(self.board.move_stack)
             self._settled = len(record.plies)
         self.record = record
 
@@ -63,7 +53,7 @@ class Scoresheet:
         for ply, move in zip(kept, moves, strict=False):
             san, illegal = play(self.board, move)
             plies.append(replace(ply, san=san, illegal=illegal))
-        self._note_moves(moves[: len(plies)])
+        self._moves = tuple(moves[: len(plies)])
         self._settled = min(self._settled, len(plies))
         side = self.record.computer
         if side and side.chosen and not plies and not move_on(self.board, side.chosen.uci):
@@ -100,7 +90,7 @@ class Scoresheet:
             if earlier and earlier.uci == ply.uci and index < len(old):
                 ply = replace(ply, shown_at=earlier.shown_at)
             added.append(timing(index, ply, earlier))
-        self._note_moves(moves)
+        self._moves = tuple(moves)
         doubts = tuple(doubt for doubt in self.record.doubts if doubt.last_ply <= len(moves))
         self.change(plies=old[:kept] + tuple(added), doubts=doubts)
 

@@ -49,15 +49,18 @@ class Adviser:
         is_pressed = self._pressed_at >= switches.last_change
         if still >= timeouts.STEADY or is_pressed or best.is_pressed:
             chosen = self._choose(best, now, is_pressed=is_pressed)
-            if chosen or not self._request_holds(best, still):
+            if not self._outlasts(chosen, best, still):
                 self.advice = chosen
 
-    def _request_holds(self, best: Reading, still: Seconds) -> bool:
-        """It stays up while the next move is made, or it would chirp again after that."""
-        switches = self._context.switches
+    def _outlasts(self, chosen: Advice | None, best: Reading, still: Seconds) -> bool:
+        """Whether what was said stays up while a hand is still at work."""
+        if self.advice is None or still >= timeouts.GUESS_REST:
+            return False
+        if chosen:  # the rook of a castling is on its way, and not off centre
+            return (self.advice.kind, chosen.kind) == ("unfinished", "unseen")
+        switches = self._context.switches  # a request would chirp again after the next move
         is_unseen = best.excused & best.line.occupied & ~switches.closed
-        is_under_way = best.wrong(switches) and still < timeouts.GUESS_REST
-        return bool(self.advice and self.advice.kind == "unseen" and is_unseen and is_under_way)
+        return bool(self.advice.kind == "unseen" and is_unseen and best.wrong(switches))
 
     def _choose(self, best: Reading, now: Seconds, *, is_pressed: bool) -> Advice | None:
         context, switches = self._context, self._context.switches

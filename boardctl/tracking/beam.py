@@ -63,7 +63,9 @@ class Beam:
     def wait(self, now: Seconds) -> None:
         """Time has passed, so a piece that is still missing may have landed unseen."""
         switches = self._switches
-        if now - switches.last_change >= timeouts.IN_FLIGHT:
+        if len(self.readings) == 1 and self.is_plain:
+            self._rank(now)
+        elif now - switches.last_change >= timeouts.IN_FLIGHT:
             self._grow(now, 0)
         elif self.best.wrong(switches) & switches.closed:
             self._grow(now, 0, may_guess=False)

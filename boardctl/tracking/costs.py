@@ -166,7 +166,7 @@ MOVE_PRIOR: Final = {
 
 # On top of that, where the choice of move is all the evidence there is.
 MATES: Final = -4.0
-PASSES_UP_UNSEEN_PIECE: Final = 1.6  # for each turn on which it could be won; regressed likewise
+PASSES_UP_UNSEEN_PIECE: Final = 1.1  # for each turn on which it could be won; regressed likewise
 
 # How far behind the best a reading may fall.
 KEPT_WITHIN: Final = 12.0

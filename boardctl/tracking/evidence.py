@@ -214,9 +214,8 @@ def _excuse_bystanders(fit: Fit, reading: Reading, step: Step, switches: Switche
         return False  # too far from the start position to be an opening
     if missing and (reading.shuns_missing or fit.assumes_stuck):
         return False
-    if fit.excused and not (reading.has_faults or reading.excused):
-        first_fault = costs.FIRST_FAULT + costs.FIRST_FAULT_PER_PLY * reading.line.ply
-        fit.cost += min(first_fault, costs.FIRST_FAULT_AT_MOST)
+    if fit.excused:
+        fit.cost += first_fault_cost(reading)
     fit.excused |= old
     if fit.excused:
         occupied = reading.line.occupied ^ step.vacated ^ step.filled
@@ -225,6 +224,13 @@ def _excuse_bystanders(fit: Fit, reading: Reading, step: Step, switches: Switche
             return False
     fit.cost += extra.bit_count() * costs.EXTRA.high + missing.bit_count() * costs.MISSING.high
     return True
+
+
+def first_fault_cost(reading: Reading) -> float:
+    if reading.has_faults or reading.excused:
+        return 0.0
+    cost = costs.FIRST_FAULT + costs.FIRST_FAULT_PER_PLY * reading.line.ply
+    return min(cost, costs.FIRST_FAULT_AT_MOST)
 
 
 def _earliest_unclaimed(reading: Reading, bit: Squares) -> Seconds:

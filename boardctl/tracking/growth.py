@@ -35,6 +35,8 @@ def seen_moves(
     origins = (wrong | loose) & line.movers
     if line.board.chess960:  # castling may leave every square of the piece's occupied
         origins |= focus & line.movers & line.wired(line.board.kings | line.board.castling_rights)
+    elif not (loose or wrong & switches.closed or _has_lost_a_piece(reading, switches)):
+        return []  # nothing has landed yet
     if not origins:
         return []
     proposals = []
@@ -46,6 +48,12 @@ def seen_moves(
             if step.touched & wrong or not (fit.lift_unseen and fit.landing_unseen):
                 proposals.append(propose(reading, step, fit, switches, now))
     return proposals
+
+
+def _has_lost_a_piece(reading: Reading, switches: Switches) -> bool:
+    """Whether one of the waiting side's pieces may have been exchanged for its captor."""
+    standing = reading.line.waiters & switches.closed
+    return bool(switches.changed_after(standing, reading.acted_at - OVERLAP))
 
 
 def _may_be_complete(

@@ -8,7 +8,7 @@ from chess import BB_ALL, Square, scan_forward
 
 from boardctl.model.events import End, Seconds, Squares
 from boardctl.tracking import costs, timeouts
-from boardctl.tracking.evidence import weigh
+from boardctl.tracking.evidence import first_fault_cost, weigh
 from boardctl.tracking.growth import Proposal, propose
 from boardctl.tracking.illegal_moves import apparent_victims, captured_illegally, trips_in_flight
 from boardctl.tracking.lines import Line
@@ -81,7 +81,7 @@ def unseen_steps(
     if spare < costs.LANDING_UNSEEN_UNTRIED:
         steps = [step for step in steps if step.touched & (line.waiters | reading.excused)]
     if spare > costs.LIFT_UNSEEN_UNTRIED - costs.GAP.low:
-        steps += _from_stuck(reading, switches)
+        steps += _from_stuck(reading, switches, spare + costs.GAP.low)
     return _affordable(reading, steps, switches, now, spare)
 
 
@@ -91,6 +91,7 @@ def _affordable(
     """Most guesses leave so much unexplained that they are not worth weighing."""
     wrong = reading.wrong(switches)
     loose = reading.excused | switches.chattering
+    unseen_landing = costs.LANDING_UNSEEN_UNTRIED + first_fault_cost(reading)
     left_over: dict[Squares, float] = {}
     kept = []
     for step in steps:
@@ -98,7 +99,7 @@ def _affordable(
         if rest not in left_over:
             left_over[rest] = reading.disagreement(rest, switches, now)
         is_unseen = step.filled & ~(switches.closed | loose)
-        if left_over[rest] + (costs.LANDING_UNSEEN_UNTRIED if is_unseen else 0.0) < spare:
+        if left_over[rest] + (unseen_landing if is_unseen else 0.0) < spare:
             kept.append(step)
     return kept
 
@@ -137,20 +138,17 @@ def guessed_moves(
     return proposals
 
 
-def _from_stuck(reading: Reading, switches: Switches) -> Iterator[Step]:
+def _from_stuck(reading: Reading, switches: Switches, spare: float) -> Iterator[Step]:
     """The moves that arrive where something happened, from a square where nothing did."""
     line = reading.line
     wrong = reading.wrong(switches)
     arrivals = wrong & switches.closed
     arrivals |= switches.changed_after(line.waiters & ~wrong, reading.acted_at)
     origins = line.movers & switches.closed & ~(reading.excused | switches.chattering)
-    for origin in scan_forward(origins if arrivals else 0):
-        if _reach(line, origin) & arrivals and _is_unblocked(line, origin, arrivals):
-            yield from (step for step in line.steps_from(origin) if arrivals >> step.target & 1)
-
-
-def _is_unblocked(line: Line, origin: Square, targets: Squares) -> bool:
-    return bool(line.wired(line.board.pawns) >> origin & 1 or line.attacks(origin) & targets)
+    if spare < costs.LIFT_UNSEEN + first_fault_cost(reading):
+        origins &= ~switches.seen_open
+    for origin in scan_forward(origins and origins & line.origins_for(arrivals)):
+        yield from (step for step in line.steps_from(origin) if arrivals >> step.target & 1)
 
 
 def _reach(line: Line, origin: Square) -> Squares:

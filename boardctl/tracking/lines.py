@@ -115,6 +115,15 @@ class Line:
     def attacks(self, origin: Square) -> Squares:
         return self.wired(self.board.attacks_mask(origin ^ 63 if self.far_end else origin))
 
+    def origins_for(self, targets: Squares) -> Squares:
+        """The pieces that may have a move to one of these squares, castling apart."""
+        board, squares = self.board, self.wired(targets)
+        behind = squares >> 8 | squares >> 16 if board.turn else squares << 8 | squares << 16
+        origins = board.pawns & behind
+        for square in scan_forward(squares):
+            origins |= board.attackers_mask(board.turn, square)
+        return self.wired(origins)
+
     def steps_from(self, origin: Square) -> list[Step]:
         """The legal moves of one piece, without castling, promoting only to a queen."""
         steps = self._steps.get(origin)

@@ -212,6 +212,7 @@ class Tracker:
             white_end=context.white_end(),
             moves=sheet.moves,
             settled=sheet.settled,
+            is_over=sheet.has_ending,
             doubts=context.doubts.about(sheet.line, marked),
             guessed=sheet.guessed,
             pressed=min(sheet.pressed, sheet.line.ply),

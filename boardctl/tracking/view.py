@@ -65,6 +65,7 @@ class TrackedGame(Struct, frozen=True):
     white_end: End | None = None  # known from the first move, or from how the pieces stand
     moves: tuple[chess.Move, ...] = ()  # shown at once, and may be amended
     settled: int = 0  # how many of them are sure enough to end a game or to broadcast
+    is_over: bool = False  # they are all settled, and no move can follow
     guessed: bool = False  # the last was not seen to land, and no press or reply has confirmed it
     pressed: int = 0  # the last ply for which its player pressed the clock
     leaving: bool = False  # packing up or the result kings may have begun

@@ -16,6 +16,8 @@ from boardctl.tracking.view import Advice
 PLIES_PUT_BACK = 4  # a piece that returns along one of these moves is being taken back
 LONGEST_SLIDE_STEP: Seconds = 0.3  # from one switch opening to the next one closing
 
+_USUAL_START = chess.BaseBoard()
+
 
 def about_castling(best: Reading, switches: Switches, rested: Seconds) -> Advice | None:
     """The king has made its part of a castling. Half of it may have been read as a move."""
@@ -86,11 +88,19 @@ def _may_be_innocent(
     line = best.line
     if not line.board.is_pseudo_legal(line.move_between(origin, target)):
         is_king_in_centre = line.kings >> origin & 1 and chess.BB_CENTER >> target & 1
-        if home >> target & 1 or is_king_in_centre or best.retreated:
+        if _may_be_going_home(line, origin, target, home) or is_king_in_centre or best.retreated:
             return True
     if any(_is_on_the_way_back(step, origin, target) for step in _recent_steps(best)):
         return True
     return _has_slid(origin, target, switches) and _is_on_the_way(line, origin, target)
+
+
+def _may_be_going_home(line: Line, origin: Square, target: Square, home: Squares) -> bool:
+    """A piece of the side to move is only put away on a start square of its own kind."""
+    if not line.movers >> origin & 1:
+        return bool(home >> target & 1)
+    move = line.move_between(origin, target)
+    return _USUAL_START.piece_at(move.to_square) == line.board.piece_at(move.from_square)
 
 
 def _recent_steps(best: Reading) -> list[Step]:

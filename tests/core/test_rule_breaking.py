@@ -35,6 +35,14 @@ def test_an_illegal_move_is_said_within_a_second_and_once(sound, sounds):
     assert (table.sounds, table.view.advice, table.sans) == (sounds, None, CHECK)
 
 
+@pytest.mark.parametrize(("move", "sounds"), [("f3e2", ["illegal"]), ("f3b1", [])])
+def test_only_a_piece_on_its_own_start_square_is_given_time_to_be_packed_up(move, sounds):
+    table = Table()
+    table.play("e4 e5 Nf3 Nc6 Bc4 Bc5 Nc3 Nf6")
+    move_illegally(table, move, then=1)
+    assert table.sounds == sounds
+
+
 def test_nothing_is_said_in_a_pause():
     table = Table("5+0")
     table.play(CHECK, press=True)

@@ -38,6 +38,13 @@ def test_a_piece_in_the_hand_is_not_asked_for(bench):
     assert not any(game.advice and game.advice.kind == "unseen" for game in bench.history)
 
 
+def test_the_rook_of_a_slow_castling_is_not_asked_for(bench):
+    bench.carry(f"{OPENING} f1c4 f8c5")
+    bench.do("-e1 5 +g1 1.3 -h1 .8 +f1 2")
+    assert bench.moves.endswith("e1g1")
+    assert not any(game.advice and game.advice.kind == "unseen" for game in bench.history)
+
+
 def test_a_board_that_has_missed_a_piece_asks_sooner_and_reminds(bench):
     bench.carry(OPENING)
     bench.do("-f1 2 -g8 .4 +f6 2 +c4 2 -d2 4.5")
