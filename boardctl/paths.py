@@ -48,6 +48,11 @@ def broadcast_mark(data: Path) -> Path:
     return data / "broadcast.txt"
 
 
+def import_lock(data: Path) -> Path:
+    """An empty folder."""
+    return data / ".importing"
+
+
 def traces(data: Path) -> Path:
     return data / "traces"
 

@@ -4,6 +4,7 @@ import atexit
 import gc
 from collections import UserDict
 from importlib import import_module
+from keyword import iskeyword
 from typing import Any
 
 import click
@@ -32,6 +33,7 @@ SECTIONS = {
     },
     "Read the records": {"records": "games game score export", "review": "review"},
     "Keep the players": {"roster": "roster"},
+    "Bring in games": {"importing": "import"},
     "Move to another Pi": {"backup": "backup restore"},
     "Check the hardware": {"doctor": "doctor calibrate"},
     "Work with traces": {"traces": "replay simulate"},
@@ -44,7 +46,7 @@ class _Commands(UserDict[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         module = import_module(f"boardctl.cli.{self.data[name]}")
-        return getattr(module, name.replace("-", "_"))
+        return getattr(module, name.replace("-", "_") + "_" * iskeyword(name))
 
 
 COMMANDS = _Commands(

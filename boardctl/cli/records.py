@@ -65,6 +65,7 @@ def _print_games(archive: "Archive", search: "Search", everything: bool) -> None
             "adjourned" if row.adjourned else None,
             "incomplete" if row.incomplete else None,
             "doubtful" if row.doubtful else None,
+            "imported" if row.imported else None,
         ]
         table.append([*cells, ", ".join(filter(None, notes))])
     if len(table) == 1:

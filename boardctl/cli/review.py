@@ -76,11 +76,15 @@ def review(
 
 
 def _chosen(data: Path, filters: dict[str, Any], latest_only: bool) -> Iterator[_Game]:
+    from dataclasses import replace
+
     from boardctl.model.review import refusal_to_review
 
     archive, search, found = archive_in(data), search_for(**filters), False
     if search.match:
         archive.match(search.match)
+    if latest_only and archive.latest(own := replace(search, imported=False), 1):
+        search = own
     for game, match in archive.games(search, newest_first=True):
         if not refusal_to_review(game):
             found = True

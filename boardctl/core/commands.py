@@ -346,6 +346,14 @@ class Recount(_Command, frozen=True, tag="recount"):
     lost: Tally
 
 
+class Reserve(_Command, frozen=True, tag="reserve"):
+    """Sets ids aside for imported games and their new matches, and seats the people in those."""
+
+    games: Annotated[int, Meta(ge=0)]
+    matches: Annotated[int, Meta(ge=0)]
+    people: tuple[str, ...] = ()  # a name for each seat
+
+
 class Inspect(_Command, frozen=True, tag="inspect"):
     """While the switches are being checked, what they report is no move."""
 
@@ -435,6 +443,7 @@ Command: TypeAlias = (
     | ScannerLost
     | Recall
     | Recount
+    | Reserve
     | Inspect
     | OfferMoments
     | OfferPuzzles

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from boardctl.model.people import People
-from boardctl.model.seats import UNNAMED, Human, Player, Seat
+from boardctl.model.seats import UNNAMED, Human, Player, Seat, folded
+
+MAX_BY_IMPORT = 5000  # every trace begins with the whole roster
 
 
 class Roster:
@@ -34,6 +36,18 @@ class Roster:
             seat = Human(found.id if found else None)
         self.players = tuple(p for p in players.values() if p.matches > 0 or p.id in merged)
         return seat
+
+    def enrol(self, names: tuple[str, ...]) -> None:
+        """Gives each a seat, while there is room. Those who are known keep their spelling."""
+        people = People(self.players)
+        players, ids = people.by_id, people.ids_by_name() if names else {}
+        for name in names:
+            if folded(name) not in ids and len(players) < MAX_BY_IMPORT:
+                ids[folded(name)], players[self.next_id] = self.next_id, Player(self.next_id, name)
+                self.next_id += 1
+            if id := ids.get(folded(name)):
+                players[id] = replace(players[id], matches=players[id].matches + 1)
+        self.players = tuple(players.values())
 
 
 def _spelled(player: Player, name: str, is_correction: bool) -> Player:

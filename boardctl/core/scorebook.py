@@ -99,6 +99,16 @@ class Scorebook:
             self._matches = {match.id: match for match in self.matches}
             self._games = {game.id: game for game in self.games}
 
+    def reserve(self, games: int, matches: int, people: tuple[str, ...]) -> None:
+        """For an import, which may add to any match that is not in hand."""
+        self.forget_stored()
+        self._roster.enrol(people)
+        self._mark(
+            next_game=self.marks.next_game + games,
+            next_match=self.marks.next_match + matches,
+            next_player=self._roster.next_id,
+        )
+
     # Games.
 
     def put(self, game: GameRecord) -> None:

@@ -1,5 +1,7 @@
 """The handlers of the requests that the daemon answers. The page adds those about phones."""
 
+from functools import partial
+
 from msgspec.structs import asdict
 
 from boardctl.daemon import requests
@@ -7,6 +9,8 @@ from boardctl.daemon.board import Board
 from boardctl.daemon.command_request import GiveCommand, PreviewCommand
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
+from boardctl.daemon.import_request import FileGames
+from boardctl.daemon.importing import file_games
 from boardctl.daemon.repairing import Repairer
 from boardctl.devices.diagnostics.finding import Finding
 from boardctl.devices.diagnostics.progress import Progress
@@ -64,6 +68,7 @@ def answer_requests(
     board.handlers.add(requests.TellTime, take_time)
     board.handlers.add(requests.SendBroadcast, send_broadcast)
     board.handlers.add(requests.ProposeRepair, Repairer(board).propose)
+    board.handlers.add(FileGames, partial(file_games, board))
     board.handlers.add(requests.Examine, examine)
     board.handlers.add(requests.BeginJob, begin_job)
     board.handlers.add(requests.FollowJob, follow_job)

@@ -15,7 +15,7 @@ from boardctl.errors import BoardctlError
 
 log = logging.getLogger(__name__)
 
-MAX_REQUEST_BYTES = 64 * 1024
+MAX_REQUEST_BYTES = 2 << 20  # the longest game that an import may hand over
 
 
 @asynccontextmanager

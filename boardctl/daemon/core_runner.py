@@ -103,6 +103,19 @@ class CoreRunner:
     async def save(self) -> None:
         await asyncio.wrap_future(self._saver.save())
 
+    @property
+    def state(self) -> State:
+        return self._traced.core.state()
+
+    def unwritten(self) -> list[GameRecord | Match]:
+        """Records that are newer than what the database has, oldest first."""
+        return self._saver.unwritten()
+
+    def store(self, records: Iterable[GameRecord | Match]) -> None:
+        """Has records that the core does not hold saved with its next state."""
+        for record in records:
+            self._saver.add(record)
+
     def preview(self, command: do.UserCommand) -> str | None:
         """What else the command would change, for asking first. Raises if it is sure to fail."""
         self.carry_out(*self._recall_for(command))

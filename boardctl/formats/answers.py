@@ -63,6 +63,7 @@ class GameRow(Struct, frozen=True):
     incomplete: bool
     adjourned: bool
     revision: int
+    imported: bool
 
 
 class MatchTable(MatchDetail, frozen=True):
@@ -310,3 +311,16 @@ class SimulatorReport(Struct, frozen=True):
     pieces: str
     by: str
     oled: bytes
+
+
+class ImportReport(Struct):
+    """Counts of games. A file that cannot be read counts as one that `failed`."""
+
+    imported: int = 0
+    duplicates: int = 0
+    empty: int = 0  # with neither a move nor a result
+    failed: int = 0
+    without_player: int = 0  # imported, but the roster had no room for one of the two
+    problems: list[str] = []  # the first hundred
+    finished: bool = False
+    summary: str = ""

@@ -71,6 +71,8 @@ def _seconds(game: GameRecord) -> tuple[Seconds | None, ...]:
     """By the clock, which leaves out pauses. Without one, from each move to the next."""
     if any(ply.took is not None for ply in game.plies):
         return tuple(None if ply.took is None else round(ply.took, 1) for ply in game.plies)
+    if game.imported:  # nobody saw when its moves were made
+        return (None,) * len(game.plies)
     gaps = (max(0, round(b.shown_at - a.shown_at, 1)) for a, b in pairwise(game.plies))
     return (None, *gaps)[: len(game.plies)]
 

@@ -56,6 +56,8 @@ def _tags(game: GameRecord, match: Match) -> dict[str, str]:
         tags[f"{'White' if side.is_white else 'Black'}Type"] = "program"
         counts = {"ComputerLevel": side.level, "Hints": side.hints, "Takebacks": side.takebacks}
         tags |= {name: str(count) for name, count in counts.items() if count}
+    if game.imported:
+        tags |= game.imported.tags
     on_time = game.reason in ("time", "time, no mating material")
     ended = "time forfeit" if on_time else "normal"
     return tags | {"Termination": "unterminated" if game.result == "*" else ended}

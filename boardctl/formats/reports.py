@@ -86,6 +86,7 @@ def game_row(game: GameRecord, match: Match) -> GameRow:
         incomplete=game.incomplete,
         adjourned=game.adjourned and game.over,
         revision=game.revision,
+        imported=bool(game.imported),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from boardctl.model.clock import Clock
@@ -68,6 +68,13 @@ class TimeChange(Struct, frozen=True):
     seconds: Seconds
 
 
+class Origin(Struct, frozen=True):
+    """Of a game that was imported."""
+
+    key: str  # recognises it in a file, whatever has been corrected since
+    tags: dict[str, str]  # those of its PGN that the record has no field for
+
+
 class GameRecord(Struct, frozen=True):
     id: int
     match: int
@@ -94,6 +101,7 @@ class GameRecord(Struct, frozen=True):
     ending_chosen: bool = False
     computer: ComputerSide | None = None
     remote: RemoteSide | None = None
+    imported: Origin | UnsetType = UNSET  # so that it takes no room in the board's own
     # For the tracker, after a restart.
     guessed: bool = False  # the last move was not seen to land
     pressed: int = 0  # the last ply for which the clock was pressed

@@ -41,6 +41,7 @@ class Match(Struct, frozen=True):
     keep_colours: bool = False
     names_swapped: bool = False  # the sign that its players may want to keep their colours
     adapted_level: int = FIRST_ADAPTED_LEVEL  # of its next game, if the computer adapts
+    imported_from: str | None = None  # the Event of its games, if an import began it
 
     @property
     def computer(self) -> Computer | None:

@@ -24,6 +24,10 @@ class People:
         own = (player for player in self.by_id.values() if player.merged_into is None)
         return next((player for player in own if folded(player.name) == key), None)
 
+    def ids_by_name(self) -> dict[str, int]:
+        """Folded, for looking up many."""
+        return {folded(p.name): id for id, p in self.by_id.items() if p.merged_into is None}
+
     def person(self, entry: Player) -> Player:
         """The player that an entry was merged into, or else itself."""
         for _ in self.by_id:  # bounded, since a backup may have been edited into a circle

@@ -86,6 +86,19 @@ def new_name(text: str) -> str:
     return name
 
 
+def tidied_name(text: str) -> str:
+    """For a name from a file, which nobody is there to retype. It may come to nothing."""
+    if not (text.isascii() and text.isprintable()):
+        letters = unicodedata.normalize("NFC", " ".join(text.split()))
+        text = "".join(c for c in letters if c in _JOINERS or _is_shown(c))
+    name = " ".join(text.split())[:MAX_NAME].strip(f" {_JOINERS}")
+    return name if any(map(_is_inked, name)) else ""
+
+
+def _is_shown(letter: str) -> bool:
+    return unicodedata.category(letter) not in ("Cc", "Cs") and not _is_invisible(letter)
+
+
 def _is_invisible(letter: str) -> bool:
     return unicodedata.category(letter) == "Cf" or letter in _BLANK_LETTERS
 

@@ -7,7 +7,7 @@ and kills it when a game begins. It prints a line for each game, and `INDEXED` f
 import asyncio
 import os
 import sys
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
@@ -37,7 +37,8 @@ class Worker:
 
     async def run(self) -> None:
         """The players are waiting for the latest game, so that comes even before the index."""
-        games = self._archive.games(Search(), newest_first=True)
+        own_first = Search(imported=False), Search(imported=True)
+        games = chain(*(self._archive.games(each, newest_first=True) for each in own_first))
         finished = (found for found in games if not refusal_to_review(found[0]))
         for found in islice(finished, 1):
             await self._review(*found)

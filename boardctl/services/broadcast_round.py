@@ -25,6 +25,7 @@ from boardctl.storage.archive import Archive, Search
 
 MAX_GAMES = 100
 _READ_AS_MINUTES = 180
+_OWN = Search(imported=False)
 
 
 class _Chapter(Struct, frozen=True, array_like=True):
@@ -52,7 +53,7 @@ class Round:
             games = shown_games(self._stored(archive, self._first_game), view)
         texts, overflows = [], False
         for game, match in games:
-            if game.id < self._first_game:
+            if game.id < self._first_game or game.imported:
                 continue
             site = self._site_for(game, match)
             if site is None:
@@ -63,12 +64,13 @@ class Round:
         return "".join(texts), overflows
 
     def _stored(self, archive: Archive, first_game: int) -> list[tuple[GameRecord, Match]]:
-        newest = archive.latest(Search(), 1)
+        newest = archive.latest(_OWN, 1)
         last_game = newest[0][0].id if newest else 0
         if len(self._chapters) >= MAX_GAMES:  # of later games, one is enough to tell of them
             last_game = max(chapter.game for chapter in self._chapters)
-        wanted = max(0, last_game - first_game + 1)
-        return newest + archive.latest(Search(before=last_game + 1), wanted)
+        wanted = archive.count(Search(before=last_game + 1, imported=False))
+        wanted -= min(wanted, archive.count(Search(before=first_game, imported=False)))
+        return newest + archive.latest(Search(before=last_game + 1, imported=False), wanted)
 
     def _site_for(self, game: GameRecord, match: Match) -> str | None:
         """Takes a chapter for the game if there is room. Site tells apart those headed alike."""
@@ -86,7 +88,7 @@ class Round:
         game = self._first_view.game
         if game and not game.over:
             return game.id
-        return max((game.id for game, _ in archive.latest(Search(), 2) if game.over), default=0) + 1
+        return max((game.id for game, _ in archive.latest(_OWN, 2) if game.over), default=0) + 1
 
     def _load(self) -> int | None:
         """Gives the first game, if the file is about this round."""

@@ -32,6 +32,8 @@ class Search:
     since: str | None = None  # ISO dates, both included
     until: str | None = None
     before: int | None = None  # a game id, for paging
+    imported: bool | None = None  # only those that were, or only the board's own
+    with_discarded: bool = False
 
 
 class _Bookmarks(msgspec.Struct):
@@ -232,9 +234,11 @@ class Archive:
             "date >= ?": search.since,
             "date <= ?": search.until,
             "id < ?": search.before,
+            f"{'imported' if self._version > 1 else 0} = ?": search.imported,
         }
         given = {test: value for test, value in tests.items() if value is not None}
-        where, values = " AND ".join(["NOT discarded", *given]), list(given.values())
+        shown = "1" if search.with_discarded else "NOT discarded"
+        where, values = " AND ".join([shown, *given]), list(given.values())
         if search.player:
             by_player, names = self._played_by(search.player)
             # The plus keeps SQLite on the id order, where it can stop at the limit.

@@ -95,11 +95,11 @@ def _check(connection: sqlite3.Connection, version: int, trusted: bool) -> Check
     if version > 1:
         list(records(Player, "players", "NULL"))
     games, discarded, without_checksum = 0, 0, []
-    listing = f"match, date, discarded, {'revision' if version > 1 else 0}"
+    listing = f"match, date, discarded, {'revision, imported' if version > 1 else '0, 0'}"
     for game, checksum, columns in records(
         GameRecord, "records", listing, "LEFT JOIN games USING (id)"
     ):
-        if columns != (game.match, game.date, game.discarded, game.revision):
+        if columns != (game.match, game.date, game.discarded, game.revision, bool(game.imported)):
             raise DamagedError(f"game {game.id} is listed wrongly")
         if game.match not in matches:
             raise DamagedError(f"match {game.match} is missing")

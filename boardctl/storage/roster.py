@@ -85,7 +85,14 @@ def seated_by_name(
         seats_held[seat.entry if seat.entry and seat.entry in known_names else id] += 1
         return replace(seat, player=id)
 
-    seated = [replace(m, seats=tuple(map(taken, m.seats, m.players))) for m in matches]
+    def seats_of(match: Match) -> tuple[Seat, ...]:
+        """An import leaves a seat empty when the roster is full."""
+        return tuple(
+            seat if match.imported_from is not None and seat == Human() else taken(seat, name)
+            for seat, name in zip(match.seats, match.players, strict=True)
+        )
+
+    seated = [replace(match, seats=seats_of(match)) for match in matches]
     players = [
         replace(
             people.by_id.get(id) or Player(id, names[id]),

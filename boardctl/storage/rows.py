@@ -94,15 +94,16 @@ def write_game(connection: sqlite3.Connection, game: GameRecord, trace: int | No
         connection.execute("DELETE FROM records WHERE id = ?", (game.id,))
         return
     connection.execute(
-        "INSERT INTO games VALUES (:id, :match, :date, :discarded, :trace) ON CONFLICT DO UPDATE"
-        " SET match = :match, date = :date, discarded = :discarded"
+        "INSERT INTO games VALUES (:id, :match, :date, :discarded, :trace, :imported)"
+        " ON CONFLICT DO UPDATE SET match = :match, date = :date, discarded = :discarded"
         " WHERE (match, date, discarded) IS NOT (:match, :date, :discarded)",
         {
             "id": game.id,
             "match": game.match,
             "date": game.date,
             "discarded": game.discarded,
-            "trace": trace,
+            "trace": None if game.imported else trace,
+            "imported": bool(game.imported),
         },
     )
     connection.execute(

@@ -37,6 +37,7 @@ _SCRIPTS = (
     ALTER TABLE records ADD COLUMN checksum INTEGER;
     ALTER TABLE matches ADD COLUMN checksum INTEGER;
     ALTER TABLE state ADD COLUMN checksum INTEGER;
+    ALTER TABLE games ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE players (id INTEGER PRIMARY KEY, record TEXT NOT NULL, checksum INTEGER);
     """,
 )

@@ -9,6 +9,7 @@ from boardctl.errors import BoardctlError
 from boardctl.web import (
     archive_api,
     assets,
+    import_api,
     live_api,
     pairing_api,
     player_api,
@@ -21,7 +22,7 @@ from boardctl.web.site import Site
 
 
 def build_app(site: Site) -> ASGIApp:
-    parts = (pairing_api, live_api, archive_api, player_api, review_api, simulator_api)
+    parts = (pairing_api, live_api, archive_api, player_api, review_api, import_api, simulator_api)
     routes = [route for part in parts for route in part.routes(site)] + assets.routes()
     handlers = dict.fromkeys((HTTPException, BoardctlError, ClientDisconnect), explain)
     return guarded(Starlette(routes=routes, exception_handlers=handlers), site.web)

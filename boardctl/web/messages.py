@@ -39,10 +39,14 @@ def _status_for(error: Exception, method: str) -> int:
     return 404 if isinstance(error, NotFoundError) and method in ("GET", "HEAD") else 409
 
 
+def require_type(request: Request, media_type: str, in_words: str) -> None:
+    # Another site's form can send any text, but not under such a type.
+    if request.headers.get("content-type", "").partition(";")[0].lower() != media_type:
+        raise HTTPException(415, f"send {in_words}, with Content-Type: {media_type}")
+
+
 async def body_of(request: Request, kind: Any) -> Any:
-    # Another site's form can send any text, but not under this type.
-    if request.headers.get("content-type", "").partition(";")[0].lower() != "application/json":
-        raise HTTPException(415, "send JSON, with Content-Type: application/json")
+    require_type(request, "application/json", "JSON")
     body = b""
     async for chunk in request.stream():
         body += chunk

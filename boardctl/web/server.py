@@ -17,6 +17,7 @@ MAX_CONNECTIONS = 200
 MAX_CONNECTIONS_EACH = 64  # from one address
 REQUEST_SECONDS = 10
 STALL_SECONDS = 30
+_UPLOAD_STEP_BYTES = 128 * 1024
 _UNSENT_BYTES = 16 * 1024
 
 
@@ -25,6 +26,7 @@ class _LimitedConnection(H11Protocol):
 
     _request_timer: asyncio.TimerHandle | None = None
     _stall_timer: asyncio.TimerHandle | None = None
+    _received = 0  # bytes
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -44,6 +46,12 @@ class _LimitedConnection(H11Protocol):
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
+        self._received += len(data)
+        # Only an import reads so much without answering, and it may take as long as it needs.
+        is_unanswered = self.conn.our_state is h11.SEND_RESPONSE
+        if self._received > _UPLOAD_STEP_BYTES and is_unanswered and self._request_timer:
+            self._request_timer.cancel()
+            self._request_timer, self._received = None, 0
         self._time_request()
 
     def on_response_complete(self) -> None:

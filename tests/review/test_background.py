@@ -8,6 +8,7 @@ from boardctl import paths
 from boardctl.model.setup import Setup
 from boardctl.storage.archive import Archive
 from boardctl.storage.reviews import Reviews
+from tests.importing.samples import bring, many
 from tests.review.engines import SCHOLARS_MATE, needs_engines
 from tests.support import FOOLS_MATE, eventually
 from tests.web.stored import record, store
@@ -98,3 +99,11 @@ def test_a_broken_engine_is_reported_and_play_goes_on(daemon, tmp_path):
     (warning,) = eventually(lambda: daemon.status["warnings"], PATIENCE)
     assert warning.startswith("Review: the engine false failed")
     daemon.play("e4")
+
+
+def test_the_boards_own_games_come_before_imported_ones(daemon):
+    store(daemon.data, [record(1, 1, SCHOLARS_MATE)], [("Alice", "Ben")])
+    bring(daemon.data, "".join(many(30, plies=200)))
+    daemon.start("--no-page")
+    eventually(lambda: review_of(daemon.data, 1), PATIENCE)
+    assert review_of(daemon.data, 2) is None

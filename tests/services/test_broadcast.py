@@ -13,6 +13,7 @@ from boardctl.services import lichess as client
 from boardctl.services.broadcast import Broadcaster, Pace
 from boardctl.services.supervisor import Supervisor
 from boardctl.settings import Broadcast
+from tests.importing.samples import bring, many
 from tests.services.lichess import ROUND, TOKEN
 from tests.support import Table, eventually
 from tests.web.served import Served
@@ -262,3 +263,10 @@ def test_lichess_gets_the_legal_main_line_alone(lichess, send):
         game = read_game(text)
         assert (game.errors, game.end().ply()) == ([], plies)
         assert all(len(node.variations) <= 1 for node in game.mainline())
+
+
+def test_imported_games_are_never_sent(lichess, send, start, tmp_path):
+    send([record(1, 1, "e4 e5")])
+    bring(tmp_path, "".join(many(120)))
+    assert start(Table().view).trouble is None
+    assert len(set(lichess.pushes)) == 1 and "Member" not in lichess.pushes[-1]

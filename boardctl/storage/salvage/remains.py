@@ -56,7 +56,9 @@ class Remains:
                     self.games[id] = FoundGame(outline, row.place)
             case [None, bytes(text), int() | None as checksum]:
                 self.players[id] = sound(Player, id, text, checksum, trusted=True)
-            case [None, int(), bytes() | None, 0 | 1, int() | None as trace]:
+            case [None, int(), bytes() | None, 0 | 1, int() | None as trace, *rest] if (
+                len(rest) < 2  # schema 2 adds one
+            ):
                 self.listed.add(id)
                 if trace:
                     self.traces[id] = trace

@@ -5,13 +5,20 @@ const SILENCE_MS = 25000; // the daemon repeats itself every ten seconds
 
 export class Refusal extends Error {}
 
-export async function request(method, path, body) {
+export function request(method, path, body) {
   const headers = { "Content-Type": "application/json" };
+  // With keepalive, a button's release still arrives when the tab is closed on it.
+  const keepalive = method !== "GET";
+  return answerTo(path, { method, headers, body: JSON.stringify(body), keepalive });
+}
+
+export const upload = (path, file, type) =>
+  answerTo(path, { method: "POST", headers: { "Content-Type": type }, body: file });
+
+async function answerTo(path, options) {
   let response;
   try {
-    // With keepalive, a button's release still arrives when the tab is closed on it.
-    const keepalive = method !== "GET";
-    response = await fetch(path, { method, headers, body: JSON.stringify(body), keepalive });
+    response = await fetch(path, options);
   } catch {
     throw new Refusal("the board does not answer");
   }

@@ -6,6 +6,7 @@ import { button, card, download, field, fill, form, h } from "../dom.js";
 import { pagedTable } from "../paged.js";
 import { counted, dotted, resultText } from "../words.js";
 import { playersCard } from "./players.js";
+import { importCard } from "./import.js";
 
 const TYPING_MS = 250;
 
@@ -18,6 +19,7 @@ function gameRow(game) {
     game.doubtful.length && "to check",
     game.adjourned && "adjourned",
     game.incomplete && "incomplete",
+    game.imported && "imported",
   );
   return h(
     "tr",
@@ -93,6 +95,7 @@ export function archiveView({ owner, filters, signal }) {
     h("section.card", finder),
     h("div.column", playersCard(signal), card("Matches", matches.element)),
     card(title, downloads, everything, games.element),
+    owner && importCard(() => signal.aborted || search()),
   );
   return { element };
 }

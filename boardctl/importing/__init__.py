@@ -1,0 +1,1 @@
+"""Brings games from other boards and sites into the archive."""
