@@ -41,6 +41,7 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     if not exists(path):
         with scratch_folder(path.parent) as scratch:  # so that an empty file always means damage
             open_draft(scratch / path.name).close()
+            (scratch / path.name).chmod(0o660)  # whoever imports first, the service must write
             (scratch / path.name).rename(path)
     return _open_writable(path, "WAL", is_new=False)
 

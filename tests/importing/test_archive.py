@@ -120,7 +120,8 @@ def test_the_game_in_play_goes_on_and_its_trace_replays(daemon):
     daemon.cli("result", "Ben")
     daemon.pack_up()
     daemon.play(FOOLS_MATE)
-    assert daemon.status["game"]["id"] == 6 and daemon.status["match"]["wins"] == [2, 0]
+    eventually(lambda: daemon.status["match"]["wins"] == [2, 0])
+    assert daemon.status["game"]["id"] == 6
     assert bring(daemon.data, midway + exported(daemon.data))["imported"] == 0
     assert daemon.stop() == 0
     traces = sorted(paths.traces(daemon.data).iterdir())
