@@ -15,11 +15,14 @@ from boardctl.errors import BoardctlError
 from boardctl.model.time_control import spelled
 
 MAX_SETTINGS_BYTES = 64 * 1024
+MAX_BOARDS = 100
 I2C_PINS = (2, 3)
 
 Gpio: TypeAlias = Annotated[int, Meta(ge=0, le=27)]
 EightPins: TypeAlias = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
 Level: TypeAlias = Literal["low", "high"]
+Tag: TypeAlias = Annotated[str, Meta(max_length=80)]
+BoardNumber: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_BOARDS)]  # 0 is none
 
 
 class Wiring(Struct, frozen=True):
@@ -81,12 +84,18 @@ class Broadcast(Struct, frozen=True):
     # Never the token itself: settings reach the scanner's command line, and backups.
     token_file: str = "/etc/boardctl/lichess-token"
     server: str = "https://lichess.org"
+    # For several boards in one round.
+    event: Tag = ""
+    site: Tag = ""
+    board: BoardNumber = 0
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"([A-Za-z0-9]{8})?", self.round):
             raise ValueError("round must be the 8 letters and digits that end the round's address")
         if not self.token_file.startswith("/"):
             raise ValueError("token_file must be the full path of a file that holds the token")
+        if not (self.event + self.site).isprintable():
+            raise ValueError("event and site must each be one line of text")
         host = r"(https://[A-Za-z0-9.-]+|http://(localhost|127\.0\.0\.1))"
         if not re.fullmatch(rf"{host}(:\d{{1,5}})?/?", self.server):
             raise ValueError("server must be https://HOST, or http://localhost:PORT")

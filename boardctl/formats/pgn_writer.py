@@ -18,9 +18,14 @@ _INCOMPLETE = "{ Incomplete: the board lost track here, and play went on. }"
 _DELAYS = {"d": "simple", "b": "Bronstein"}
 
 
-def game_pgn(game: GameRecord, match: Match, added: "Annotations | None" = None) -> str:
+def game_pgn(
+    game: GameRecord,
+    match: Match,
+    added: "Annotations | None" = None,
+    heading: dict[str, str] | None = None,
+) -> str:
     """One game, ending in a blank line, so that games can be joined as they are."""
-    tags = _tags(game, match) | (added.tags() if added else {})
+    tags = _tags(game, match) | (added.tags() if added else {}) | (heading or {})
     head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     return f"{head}\n{_wrapped([*_movetext(game, added), game.result])}\n\n"
 

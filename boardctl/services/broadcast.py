@@ -38,7 +38,7 @@ class Broadcaster:
         self, settings: Broadcast, data: Path, view: Snapshot, pace: Pace | None = None
     ) -> None:
         self._settings, self._pace = settings, pace or Pace()
-        self._round = Round(settings.round, data, view)
+        self._round = Round(settings, data, view)
         self._view = view
         self._changed = asyncio.Event()
         self._asked_to_send = asyncio.Event()

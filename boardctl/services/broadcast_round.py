@@ -21,6 +21,7 @@ from boardctl.formats.reports import start_fen
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.services.live_pgn import main_line, shown_games
+from boardctl.settings import Broadcast
 from boardctl.storage.archive import Archive, Search
 
 MAX_GAMES = 100
@@ -39,8 +40,9 @@ class _Chapter(Struct, frozen=True, array_like=True):
 class Round:
     """Reads and writes the disk, so it is used on a thread."""
 
-    def __init__(self, id: str, data: Path, first_view: Snapshot) -> None:
-        self._id, self._data, self._first_view = id, data, first_view
+    def __init__(self, settings: Broadcast, data: Path, first_view: Snapshot) -> None:
+        self._id, self._data, self._first_view = settings.round, data, first_view
+        self._settings = settings
         self._first_game: int | None = None
         self._chapters: list[_Chapter] = []
         self._saved = b""
@@ -59,7 +61,7 @@ class Round:
             if site is None:
                 overflows = True
             else:
-                texts.append(_for_lichess(game, match, site))
+                texts.append(_for_lichess(game, match, self._heading(game, site)))
         self._save()
         return "".join(texts), overflows
 
@@ -74,14 +76,21 @@ class Round:
 
     def _site_for(self, game: GameRecord, match: Match) -> str | None:
         """Takes a chapter for the game if there is room. Site tells apart those headed alike."""
-        heading = (match.id, game.round, *match.names(game))
+        heading = (0 if self._settings.event else match.id, game.round, *match.names(game))
         chapter = _Chapter(game.id, start_fen(game.setup), heading)
         if chapter not in self._chapters:
             if len(self._chapters) >= MAX_GAMES:
                 return None
             self._chapters.append(chapter)
         earlier = [other for other in self._chapters if other.heading == heading].index(chapter)
-        return f"Restart {earlier}" if earlier else "?"
+        site = self._settings.site
+        return f"{site} Restart {earlier}".strip() if earlier else site or "?"
+
+    def _heading(self, game: GameRecord, site: str) -> dict[str, str]:
+        """The board's number is in Round too, since two boards may have the same names."""
+        event, board = self._settings.event, self._settings.board
+        tags = {"Site": site} | ({"Event": event} if event else {})
+        return tags | ({"Round": f"{game.round}.{board}", "Board": str(board)} if board else {})
 
     def _first_to_send(self, archive: Archive) -> int:
         """Games that were over before the round was set stay private."""
@@ -111,10 +120,9 @@ class Round:
                 self._saved = content
 
 
-def _for_lichess(game: GameRecord, match: Match, site: str) -> str:
+def _for_lichess(game: GameRecord, match: Match, heading: dict[str, str]) -> str:
     first, second = map(_acceptable_name, match.players)
-    pgn = game_pgn(main_line(game), replace(match, players=(first, second)))
-    pgn = re.sub(r"^\[Site .*", f'[Site "{site}"]', pgn, flags=re.MULTILINE)
+    pgn = game_pgn(main_line(game), replace(match, players=(first, second)), heading=heading)
     return re.sub(r'^\[TimeControl "(\d+)(\+\d+)?"]\n', _in_minutes, pgn, flags=re.MULTILINE)
 
 

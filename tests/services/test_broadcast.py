@@ -270,3 +270,16 @@ def test_imported_games_are_never_sent(lichess, send, start, tmp_path):
     bring(tmp_path, "".join(many(120)))
     assert start(Table().view).trouble is None
     assert len(set(lichess.pushes)) == 1 and "Member" not in lichess.pushes[-1]
+
+
+def test_boards_that_share_a_round_head_no_two_games_alike(lichess, send, tmp_path):
+    games, headings = [record(1, 1, "e4"), record(2, 2, "d4")], set()
+    for board in (3, 4):
+        lichess.settings = replace(
+            lichess.settings, event='The "Open"', site="Hall \\1", board=board
+        )
+        send(games, PLAYERS * 2)
+        pushed = StringIO(lichess.pushes[-1])
+        while game := read_game(pushed):
+            headings.add(tuple(game.headers[tag] for tag in ("Event", "Site", "Round", "Board")))
+    assert len(headings) == 4 and ('The "Open"', "Hall \\1", "1.3", "3") in headings
