@@ -167,8 +167,8 @@ class _Splitter:
             elif kind == "result":
                 game.result = result_in(token[0])
                 yield from self.ended()
-            elif kind == "number" and self._after_blank and token[0] == "1." and game.moves:
-                yield from self.ended()
+            elif kind == "number" and self._after_blank and token[0] == "1." and game.moves[1:]:
+                yield from self.ended()  # the next game has no tags, and this one no result
 
     def _tag(self, token: re.Match[str]) -> Iterator[GameText]:
         name = token["name"].lower()

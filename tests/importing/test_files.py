@@ -101,7 +101,10 @@ def test_no_result_is_invented_not_even_after_mate(tmp_path):
 
 
 def test_moves_as_people_type_them(tmp_path):
-    bring(tmp_path, "1.e2-e4,Nf6 2.e5 d5 3.exd6 e.p. e6 4 ♘f3 Bxd6! 5.Bd3 o-o 6.0-0 +- nc6 1-0")
+    bring(
+        tmp_path,
+        "\n1.e2-e4,1. ... Nf6 2.e5 d5 3.exd6 e.p. e6 4 ♘f3 Bxd6! 5.Bd3 o-o 6.0-0 +- nc6 1-0",
+    )
     assert " ".join(stored(tmp_path)[0]["san"]) == "e4 Nf6 e5 d5 exd6 e6 Nf3 Bxd6 Bd3 O-O O-O Nc6"
 
 

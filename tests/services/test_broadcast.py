@@ -5,14 +5,13 @@ from io import StringIO
 
 import pytest
 from chess.pgn import read_game
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from boardctl.model import side_lines
 from boardctl.model.setup import Setup
 from boardctl.services import lichess as client
 from boardctl.services.broadcast import Broadcaster, Pace
 from boardctl.services.supervisor import Supervisor
-from boardctl.settings import Broadcast
 from tests.importing.samples import bring, many
 from tests.services.lichess import ROUND, TOKEN
 from tests.support import Table, eventually
@@ -216,7 +215,7 @@ def test_a_mark_without_chapters_keeps_its_first_game(lichess, start, tmp_path):
 
 @pytest.fixture
 def serve(lichess, tmp_path):
-    lines = [f'{key} = "{getattr(lichess.settings, key)}"' for key in Broadcast.__struct_fields__]
+    lines = [f"{key} = {value!r}" for key, value in asdict(lichess.settings).items()]
     daemon = Served(tmp_path / "data")
     yield lambda *flags: daemon.serve(*flags, settings="\n".join(["[broadcast]", *lines]))
     daemon.kill()
