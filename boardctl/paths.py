@@ -53,6 +53,11 @@ def sign_ins(data: Path) -> Path:
     return data / "lichess.json"
 
 
+def import_lock(data: Path) -> Path:
+    """An empty folder."""
+    return data / ".importing"
+
+
 def traces(data: Path) -> Path:
     return data / "traces"
 

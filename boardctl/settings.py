@@ -15,12 +15,15 @@ from boardctl.errors import BoardctlError
 from boardctl.model.time_control import spelled
 
 MAX_SETTINGS_BYTES = 64 * 1024
+MAX_BOARDS = 100
 I2C_PINS = (2, 3)
 LICHESS = "https://lichess.org"
 
 Gpio: TypeAlias = Annotated[int, Meta(ge=0, le=27)]
 EightPins: TypeAlias = Annotated[tuple[Gpio, ...], Meta(min_length=8, max_length=8)]
 Level: TypeAlias = Literal["low", "high"]
+Tag: TypeAlias = Annotated[str, Meta(max_length=80)]
+BoardNumber: TypeAlias = Annotated[int, Meta(ge=0, le=MAX_BOARDS)]  # 0 is none
 
 
 class Wiring(Struct, frozen=True):
@@ -82,12 +85,18 @@ class Broadcast(Struct, frozen=True):
     # Never the token itself: settings reach the scanner's command line, and backups.
     token_file: str = "/etc/boardctl/lichess-token"
     server: str = LICHESS  # for that token
+    # For several boards in one round.
+    event: Tag = ""
+    site: Tag = ""
+    board: BoardNumber = 0
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"([A-Za-z0-9]{8})?", self.round):
             raise ValueError("round must be the 8 letters and digits that end the round's address")
         if not self.token_file.startswith("/"):
             raise ValueError("token_file must be the full path of a file that holds the token")
+        if not (self.event + self.site).isprintable():
+            raise ValueError("event and site must each be one line of text")
         _check_server(self.server)
 
 

@@ -30,6 +30,33 @@ class NamePlayers(_Command, frozen=True, tag="players"):
     rename: bool = False
 
 
+class WinnerStaysOn(_Command, frozen=True, tag="winner-stays"):
+    """The last game's winner plays a new match against the challenger, who has White."""
+
+    challenger: str
+
+
+class RenamePlayer(_Command, frozen=True, tag="rename-player"):
+    name: str
+    to: str
+
+
+class MergePlayers(_Command, frozen=True, tag="merge-players"):
+    """One person was entered twice, and is called `into` from now on."""
+
+    name: str
+    into: str
+
+
+class UnmergePlayer(_Command, frozen=True, tag="unmerge-player"):
+    name: str
+
+
+class HidePlayer(_Command, frozen=True, tag="hide-player"):
+    name: str
+    hidden: bool = True
+
+
 class NewMatch(_Command, frozen=True, tag="new-match"):
     players: tuple[str, str] | None = None
 
@@ -319,6 +346,14 @@ class Recount(_Command, frozen=True, tag="recount"):
     lost: Tally
 
 
+class Reserve(_Command, frozen=True, tag="reserve"):
+    """Sets ids aside for imported games and their new matches, and seats the people in those."""
+
+    games: Annotated[int, Meta(ge=0)]
+    matches: Annotated[int, Meta(ge=0)]
+    people: tuple[str, ...] = ()  # a name for each seat
+
+
 class Inspect(_Command, frozen=True, tag="inspect"):
     """While the switches are being checked, what they report is no move."""
 
@@ -334,8 +369,20 @@ class OfferMoments(_Command, frozen=True, tag="offer-moments"):
     count: Annotated[int, Meta(ge=0)]
 
 
+class OfferPuzzles(_Command, frozen=True, tag="offer-puzzles"):
+    """These players have some."""
+
+    names: tuple[str, ...]
+
+
+class StartPuzzles(_Command, frozen=True, tag="start-puzzles"):
+    """Until they are left, nothing that is done to the pieces counts."""
+
+    name: str
+
+
 Overlay: TypeAlias = Literal[
-    "menu", "keyboard", "table", "moments", "doctor", "analysis", "pairing", "off"
+    "menu", "keyboard", "table", "moments", "puzzle", "doctor", "analysis", "pairing", "off"
 ]
 """A screen that lies over the game's until it is left."""
 
@@ -348,8 +395,11 @@ class Show(_Command, frozen=True, tag="show"):
 
 LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting
 OnlineCommand: TypeAlias = SendMove | DeclineOffer | Abort | ClaimWin
+RosterCommand: TypeAlias = RenamePlayer | MergePlayers | UnmergePlayer | HidePlayer
 BoardCommand: TypeAlias = (
     NamePlayers
+    | WinnerStaysOn
+    | RosterCommand
     | NewMatch
     | ResumeMatch
     | SetClock
@@ -393,7 +443,10 @@ Command: TypeAlias = (
     | ScannerLost
     | Recall
     | Recount
+    | Reserve
     | Inspect
     | OfferMoments
+    | OfferPuzzles
+    | StartPuzzles
     | Show
 )

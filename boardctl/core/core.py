@@ -4,13 +4,13 @@ Between inputs, things happen only at `deadline`, and each happens at exactly it
 late the next input comes. That is why a trace needs no ticks to replay as it was played.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from boardctl.core import commands as do
 from boardctl.core import effects as fx
-from boardctl.core import flag, presses, scorebook
+from boardctl.core import flag, presses, roster_changes, scorebook
 from boardctl.core.carry_out import meant_game
 from boardctl.core.consequences import consequence
 from boardctl.core.describe import Describer
@@ -28,7 +28,7 @@ from boardctl.core.ui.backlight import Backlight
 from boardctl.core.ui.buttons import Gesture
 from boardctl.core.ui.menu_items import Menu
 from boardctl.core.ui.navigation import Navigation
-from boardctl.errors import BoardctlError
+from boardctl.errors import BoardctlError, RefusedError
 from boardctl.model.clock import LOW_TIME
 from boardctl.model.events import End, PinEvent, Press, Scan, Seconds, Squares
 from boardctl.tracking.view import Advice
@@ -67,6 +67,14 @@ def _tones(before: _Outward, now: _Outward) -> Iterator[fx.Tone]:
         yield "move"
     if now.advice and now.advice.sounds_after(before.advice):
         yield "illegal" if now.advice.kind == "illegal" else "unseen"
+
+
+def _earliest(timers: Iterable[tuple[Seconds | None, _Action]]) -> tuple[Seconds, _Action] | None:
+    earliest = None
+    for time, action in timers:
+        if time is not None and (earliest is None or time < earliest[0]):
+            earliest = time, action
+    return earliest
 
 
 class Core:
@@ -142,6 +150,8 @@ class Core:
     def preview(self, command: do.UserCommand) -> str | None:
         """What else the command would change. Raises if that shows that it must be refused."""
         referee, about = self._referee, None
+        if isinstance(command, do.RosterCommand):
+            return roster_changes.planned(referee, command).said
         named = getattr(command, "game", None)
         if named or isinstance(command, _CORRECTIONS):
             game = meant_game(referee, named)
@@ -184,7 +194,7 @@ class Core:
             read = referee.as_read
             effects += action() or []
             if action == referee.advance_tracker and referee.as_read is read:
-                self._plan()  # most of the tracker's looks at the board change nothing
+                self._choose_timer()  # most of the tracker's looks at the board change nothing
             else:
                 effects += self._effects()
         referee.pass_time(now)
@@ -206,12 +216,21 @@ class Core:
                 return effects
             case do.Recount(id, lost):
                 referee.book.uncount(id, lost)
+            case do.Reserve(games, matches, people):
+                referee.book.reserve(games, matches, people)
             case do.Inspect(on, rewired):
                 self._backlight.wake(self.now)
                 if on or navigation.overlay == "doctor":
                     navigation.show("doctor" if on else None, rewired=rewired)
             case do.OfferMoments():
                 navigation.moments.offer = command
+            case do.OfferPuzzles(names):
+                navigation.puzzles.names = names
+            case do.StartPuzzles(name):
+                if referee.in_play or referee.is_online:
+                    return [fx.Refused(RefusedError("the board is in use for a game"))]
+                self._backlight.wake(self.now)
+                navigation.start_puzzles(name)
             case do.Show(screen):
                 navigation.show(screen)
             case _:
@@ -291,11 +310,9 @@ class Core:
         return effects
 
     def _plan(self) -> None:
-        """Finds what is due next."""
+        """Finds what is due, besides the tracker."""
         referee, buttons, clock = self._referee, self._navigation.buttons, self._referee.clock
         timers: list[tuple[Seconds | None, _Action]] = [
-            (buttons.deadline, self._advance_buttons),
-            (referee.tracker_deadline, referee.advance_tracker),
             (self._resumer.deadline, self._resumer.resume),
             (self._opponent.deadline, self._opponent.accept_as_carried_out),
             (self._pieces.deadline, self._pieces.review),
@@ -311,10 +328,13 @@ class Core:
                 timers.append((clock.reaches(LOW_TIME), self._warn))
         else:
             timers.append((self._backlight.deadline, self._backlight.fade))
-        self._timer = None
-        for time, action in timers:
-            if time is not None and (self._timer is None or time < self._timer[0]):
-                self._timer = time, action
+        self._button_timer = buttons.deadline, self._advance_buttons
+        self._other_timer = _earliest(timers)
+        self._choose_timer()
+
+    def _choose_timer(self) -> None:
+        tracker = self._referee.tracker_deadline, self._referee.advance_tracker
+        self._timer = _earliest((self._button_timer, tracker, self._other_timer or tracker))
 
     def _drop_flag(self) -> None:
         flag.fall(self._referee)

@@ -34,6 +34,8 @@ class Board:
         self.on_status: list[Callable[[], None]] = []  # called when the status has changed
         self.look_for_reviews: Callable[[], None] = lambda: None
         self.round = ""  # on Lichess, that the games are broadcast to
+        self.look_for_puzzles: Callable[[], None] = lambda: None
+        self.ask_for_index: Callable[[], bool] = lambda: True
         self._revision = 0
         self._shown: object = None
         runner.listen(self._follow_runner)

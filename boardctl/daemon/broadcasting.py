@@ -69,7 +69,7 @@ class Broadcasting:
         lichess, runner = self._lichess, self._board.runner
         settings = replace(self._board.settings.broadcast, round=round)
         send = partial(push, lichess.client, lichess.sign_ins, settings)
-        return Broadcaster(round, send, runner.data, runner.snapshot)
+        return Broadcaster(settings, send, runner.data, runner.snapshot)
 
     async def _run(self, report: Report) -> None:
         while True:

@@ -18,9 +18,14 @@ _INCOMPLETE = "{ Incomplete: the board lost track here, and play went on. }"
 _DELAYS = {"d": "simple", "b": "Bronstein"}
 
 
-def game_pgn(game: GameRecord, match: Match, added: "Annotations | None" = None) -> str:
+def game_pgn(
+    game: GameRecord,
+    match: Match,
+    added: "Annotations | None" = None,
+    heading: dict[str, str] | None = None,
+) -> str:
     """One game, ending in a blank line, so that games can be joined as they are."""
-    tags = _tags(game, match) | (added.tags() if added else {})
+    tags = _tags(game, match) | (added.tags() if added else {}) | (heading or {})
     head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     return f"{head}\n{_wrapped([*_movetext(game, added), game.result])}\n\n"
 
@@ -56,6 +61,8 @@ def _tags(game: GameRecord, match: Match) -> dict[str, str]:
         tags[f"{'White' if side.is_white else 'Black'}Type"] = "program"
         counts = {"ComputerLevel": side.level, "Hints": side.hints, "Takebacks": side.takebacks}
         tags |= {name: str(count) for name, count in counts.items() if count}
+    if game.imported:
+        tags |= game.imported.tags
     on_time = game.reason in ("time", "time, no mating material")
     ended = "time forfeit" if on_time else "normal"
     return tags | {"Termination": "unterminated" if game.result == "*" else ended}

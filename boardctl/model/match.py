@@ -41,6 +41,7 @@ class Match(Struct, frozen=True):
     keep_colours: bool = False
     names_swapped: bool = False  # the sign that its players may want to keep their colours
     adapted_level: int = FIRST_ADAPTED_LEVEL  # of its next game, if the computer adapts
+    imported_from: str | None = None  # the Event of its games, if an import began it
 
     @property
     def computer(self) -> Computer | None:
@@ -55,6 +56,10 @@ class Match(Struct, frozen=True):
     def people(self) -> tuple[str, ...]:
         """Those who sit at the board."""
         return self.players if isinstance(self.seats[1], Human) else self.players[:1]
+
+    @property
+    def is_between_named_people(self) -> bool:
+        return len(self.people) == 2 and not set(self.players) & set(UNNAMED)
 
     def names(self, game: GameRecord) -> tuple[str, str]:
         """White's name, then Black's."""

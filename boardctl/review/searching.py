@@ -9,13 +9,15 @@ import chess
 
 from boardctl.review import marks
 from boardctl.review.engines import is_fairy
-from boardctl.review.lines import Line, line_from, step_from
+from boardctl.review.lines import Line, Step, line_from, step_from
 from boardctl.services.engine.chances import MATE, chance_lost
 from boardctl.services.engine.positions import with_short_history
 from boardctl.services.engine.process import Engine
 
 DEEPEST = 24  # a simple ending gets there in few nodes, and gains nothing from the rest
 SUSPECT = 3.5  # points of winning chance; a quick search understates many a mistake
+LONGEST_PUZZLE = 3  # of the solver's moves
+HOPELESS = -300  # centipawns; the least bad way to lose is no puzzle
 FIRST_SAY = 0.25
 LARGEST_LEAD = 9900  # centipawns
 SHORTEST_LINE = 7
@@ -43,7 +45,7 @@ def effort_for(program: str, board: chess.Board) -> Effort:
     if not is_fairy(program):
         return Effort(4_000, 18_000, scale=1.35, power=1.15)
     if board.uci_variant == "chess":
-        return Effort(12_000, 64_000, scale=1.15, power=1.1, tempo=10)
+        return Effort(12_000, 64_000, scale=1.15, power=1.1, tempo=5)
     return Effort(12_000, 64_000, tempo=10)  # there is nothing to fit these variants to
 
 
@@ -97,6 +99,33 @@ class Searcher:
             answer, *_ = await self._glance(recapture.after)
             return replace(line, why_not=(recapture, step_from(recapture.after, answer)))
         return line
+
+    async def solution(self, line: Line) -> tuple[str, ...]:
+        """The line, for as long as each of its moves is clearly the only good one."""
+        has_a_point = line.is_forced_win or line.kept > 0
+        length = 0
+        for index in line.own()[: LONGEST_PUZZLE if has_a_point else 1]:
+            if not await self._is_only_move(line.steps[index]):
+                break
+            length = index + 1
+        return tuple(step.move.uci() for step in line.steps[:length])
+
+    async def _is_only_move(self, step: Step) -> bool:
+        board = step.before
+        others = [move for move in board.legal_moves if move != step.move]
+        outcome = step.after.outcome()
+        if not others or (outcome and outcome.winner == board.turn):
+            return True
+
+        async def score_among(moves: list[chess.Move], nodes: int) -> int:
+            found = await self._engine.search(board, nodes, depth=DEEPEST, among=moves)
+            return self._effort.as_lichess(found.score)
+
+        for nodes in (self._effort.careful // 2, 2 * self._effort.careful):  # most fail the first
+            best, second = await score_among([step.move], nodes), await score_among(others, nodes)
+            if best < HOPELESS or marks.judgement(best, second) not in marks.SERIOUS:
+                return False
+        return True
 
     async def _glance(self, board: chess.Board) -> tuple[chess.Move, ...]:
         found = await self._engine.search(board, self._effort.quick, depth=DEEPEST, with_line=True)

@@ -16,6 +16,7 @@ from boardctl.services.broadcast_round import MAX_GAMES, Round
 from boardctl.services.lichess.push import Outcome
 from boardctl.services.live_pgn import settled_game
 from boardctl.services.supervisor import Report
+from boardctl.settings import Broadcast
 
 _FULL = f"the round is full at {MAX_GAMES} games, so later ones are not sent; set a new round"
 
@@ -30,14 +31,14 @@ class Pace:
 class Broadcaster:
     def __init__(
         self,
-        round: str,
+        settings: Broadcast,
         push: Callable[[str], Awaitable[Outcome]],
         data: Path,
         view: Snapshot,
         pace: Pace | None = None,
     ) -> None:
         self._push, self._pace = push, pace or Pace()
-        self._round = Round(round, data, view)
+        self._round = Round(settings, data, view)
         self._view = view
         self._changed = asyncio.Event()
         self._asked_to_send = asyncio.Event()

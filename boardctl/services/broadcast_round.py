@@ -21,10 +21,12 @@ from boardctl.formats.reports import start_fen
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
 from boardctl.services.live_pgn import main_line, shown_games
+from boardctl.settings import Broadcast
 from boardctl.storage.archive import Archive, Search
 
 MAX_GAMES = 100
 _READ_AS_MINUTES = 180
+_OWN = Search(imported=False)
 
 
 class _Chapter(Struct, frozen=True, array_like=True):
@@ -38,8 +40,9 @@ class _Chapter(Struct, frozen=True, array_like=True):
 class Round:
     """Reads and writes the disk, so it is used on a thread."""
 
-    def __init__(self, id: str, data: Path, first_view: Snapshot) -> None:
-        self._id, self._data, self._first_view = id, data, first_view
+    def __init__(self, settings: Broadcast, data: Path, first_view: Snapshot) -> None:
+        self._id, self._data, self._first_view = settings.round, data, first_view
+        self._settings = settings
         self._first_game: int | None = None
         self._chapters: list[_Chapter] = []
         self._saved = b""
@@ -52,41 +55,49 @@ class Round:
             games = shown_games(self._stored(archive, self._first_game), view)
         texts, overflows = [], False
         for game, match in games:
-            if game.id < self._first_game:
+            if game.id < self._first_game or game.imported:
                 continue
             site = self._site_for(game, match)
             if site is None:
                 overflows = True
             else:
-                texts.append(_for_lichess(game, match, site))
+                texts.append(_for_lichess(game, match, self._heading(game, site)))
         self._save()
         return "".join(texts), overflows
 
     def _stored(self, archive: Archive, first_game: int) -> list[tuple[GameRecord, Match]]:
-        newest = archive.latest(Search(), 1)
+        newest = archive.latest(_OWN, 1)
         last_game = newest[0][0].id if newest else 0
         if len(self._chapters) >= MAX_GAMES:  # of later games, one is enough to tell of them
             last_game = max(chapter.game for chapter in self._chapters)
-        wanted = max(0, last_game - first_game + 1)
-        return newest + archive.latest(Search(before=last_game + 1), wanted)
+        wanted = archive.count(Search(before=last_game + 1, imported=False))
+        wanted -= min(wanted, archive.count(Search(before=first_game, imported=False)))
+        return newest + archive.latest(Search(before=last_game + 1, imported=False), wanted)
 
     def _site_for(self, game: GameRecord, match: Match) -> str | None:
         """Takes a chapter for the game if there is room. Site tells apart those headed alike."""
-        heading = (match.id, game.round, *match.names(game))
+        heading = (0 if self._settings.event else match.id, game.round, *match.names(game))
         chapter = _Chapter(game.id, start_fen(game.setup), heading)
         if chapter not in self._chapters:
             if len(self._chapters) >= MAX_GAMES:
                 return None
             self._chapters.append(chapter)
         earlier = [other for other in self._chapters if other.heading == heading].index(chapter)
-        return f"Restart {earlier}" if earlier else "?"
+        site = self._settings.site
+        return f"{site} Restart {earlier}".strip() if earlier else site or "?"
+
+    def _heading(self, game: GameRecord, site: str) -> dict[str, str]:
+        """The board's number is in Round too, since two boards may have the same names."""
+        event, board = self._settings.event, self._settings.board
+        tags = {"Site": site} | ({"Event": event} if event else {})
+        return tags | ({"Round": f"{game.round}.{board}", "Board": str(board)} if board else {})
 
     def _first_to_send(self, archive: Archive) -> int:
         """Games that were over before the round was set stay private."""
         game = self._first_view.game
         if game and not game.over:
             return game.id
-        return max((game.id for game, _ in archive.latest(Search(), 2) if game.over), default=0) + 1
+        return max((game.id for game, _ in archive.latest(_OWN, 2) if game.over), default=0) + 1
 
     def _load(self) -> int | None:
         """Gives the first game, if the file is about this round."""
@@ -109,10 +120,9 @@ class Round:
                 self._saved = content
 
 
-def _for_lichess(game: GameRecord, match: Match, site: str) -> str:
+def _for_lichess(game: GameRecord, match: Match, heading: dict[str, str]) -> str:
     first, second = map(_acceptable_name, match.players)
-    pgn = game_pgn(main_line(game), replace(match, players=(first, second)))
-    pgn = re.sub(r"^\[Site .*", f'[Site "{site}"]', pgn, flags=re.MULTILINE)
+    pgn = game_pgn(main_line(game), replace(match, players=(first, second)), heading=heading)
     return re.sub(r'^\[TimeControl "(\d+)(\+\d+)?"]\n', _in_minutes, pgn, flags=re.MULTILINE)
 
 

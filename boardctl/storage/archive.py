@@ -12,11 +12,12 @@ import msgspec
 from boardctl.errors import InvalidInputError, NotFoundError, StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
-from boardctl.model.seats import folded
+from boardctl.model.people import People
+from boardctl.model.seats import Player, folded
 from boardctl.storage import database, roster
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
 from boardctl.storage.name_search import names_holding
-from boardctl.storage.rows import all_matches, decode, revision_of, stored
+from boardctl.storage.rows import all_matches, all_players, decode, revision_of, stored
 from boardctl.storage.salvage.loss import numbered
 
 _PAGE = 25
@@ -31,6 +32,8 @@ class Search:
     since: str | None = None  # ISO dates, both included
     until: str | None = None
     before: int | None = None  # a game id, for paging
+    imported: bool | None = None  # only those that were, or only the board's own
+    with_discarded: bool = False
 
 
 class _Bookmarks(msgspec.Struct):
@@ -174,6 +177,21 @@ class Archive:
             *values, before or _NO_LIMIT, limit,
         )  # fmt: skip
 
+    def players(self) -> list[Player]:
+        with self._explained():
+            if self._connection and self._version == 1:
+                return roster.seated_by_name(all_matches(self._connection, self._version))[1]
+            return all_players(self._connection) if self._connection else []
+
+    def matches_of(self, entries: list[int]) -> list[Match]:
+        """Those of the players whom these entries of the roster are stored as."""
+        with self._explained():
+            if self._connection and self._version > 1:
+                return roster.matches_of(self._connection, People(self.players()), entries)
+            if self._connection:
+                return roster.seated_by_name(all_matches(self._connection, self._version))[0]
+        return []
+
     def dates_of(self, match: int) -> tuple[str, str] | None:
         """The ISO dates of a match's first and latest game, or None if none of them has one.
 
@@ -216,9 +234,11 @@ class Archive:
             "date >= ?": search.since,
             "date <= ?": search.until,
             "id < ?": search.before,
+            f"{'imported' if self._version > 1 else 0} = ?": search.imported,
         }
         given = {test: value for test, value in tests.items() if value is not None}
-        where, values = " AND ".join(["NOT discarded", *given]), list(given.values())
+        shown = "1" if search.with_discarded else "NOT discarded"
+        where, values = " AND ".join([shown, *given]), list(given.values())
         if search.player:
             by_player, names = self._played_by(search.player)
             # The plus keeps SQLite on the id order, where it can stop at the limit.

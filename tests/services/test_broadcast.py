@@ -6,7 +6,7 @@ from io import StringIO
 
 import pytest
 from chess.pgn import read_game
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from boardctl.model import side_lines
 from boardctl.model.setup import Setup
@@ -16,7 +16,7 @@ from boardctl.services.lichess.client import Client
 from boardctl.services.lichess.push import push
 from boardctl.services.lichess.sign_ins import SignIns
 from boardctl.services.supervisor import Supervisor
-from boardctl.settings import Broadcast
+from tests.importing.samples import bring, many
 from tests.services.lichess import ROUND, TOKEN
 from tests.support import Table, eventually
 from tests.web.served import Served
@@ -223,7 +223,7 @@ def test_a_mark_without_chapters_keeps_its_first_game(lichess, start, tmp_path):
 
 @pytest.fixture
 def serve(lichess, tmp_path):
-    lines = [f'{key} = "{getattr(lichess.settings, key)}"' for key in Broadcast.__struct_fields__]
+    lines = [f"{key} = {value!r}" for key, value in asdict(lichess.settings).items()]
     daemon = Served(tmp_path / "data")
     yield lambda *flags: daemon.serve(*flags, settings="\n".join(["[broadcast]", *lines]))
     daemon.kill()
@@ -270,3 +270,23 @@ def test_lichess_gets_the_legal_main_line_alone(lichess, send):
         game = read_game(text)
         assert (game.errors, game.end().ply()) == ([], plies)
         assert all(len(node.variations) <= 1 for node in game.mainline())
+
+
+def test_imported_games_are_never_sent(lichess, send, start, tmp_path):
+    send([record(1, 1, "e4 e5")])
+    bring(tmp_path, "".join(many(120)))
+    assert start(Table().view).trouble is None
+    assert len(set(lichess.pushes)) == 1 and "Member" not in lichess.pushes[-1]
+
+
+def test_boards_that_share_a_round_head_no_two_games_alike(lichess, send, tmp_path):
+    games, headings = [record(1, 1, "e4"), record(2, 2, "d4")], set()
+    for board in (3, 4):
+        lichess.settings = replace(
+            lichess.settings, event='The "Open"', site="Hall \\1", board=board
+        )
+        send(games, PLAYERS * 2)
+        pushed = StringIO(lichess.pushes[-1])
+        while game := read_game(pushed):
+            headings.add(tuple(game.headers[tag] for tag in ("Event", "Site", "Round", "Board")))
+    assert len(headings) == 4 and ('The "Open"', "Hall \\1", "1.3", "3") in headings
