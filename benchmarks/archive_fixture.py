@@ -2,14 +2,17 @@
 
 import datetime
 import random
+from contextlib import closing
 from pathlib import Path
 
 import chess
+from msgspec.structs import replace
 
 from boardctl import paths
 from boardctl.core.state import Bookmarks, Options, State
 from boardctl.model.game import GameRecord, Ply, Result
 from boardctl.model.match import Match
+from boardctl.storage import database, rows
 from boardctl.storage.roster import seated_by_name
 from boardctl.storage.saved_state import with_players
 from boardctl.storage.store import Store
@@ -39,6 +42,31 @@ def _plies(whim: random.Random) -> tuple[Ply, ...]:
         Ply(move.uci(), board.san_and_push(move), round(4.137 * n, 3), round(300 - 1.913 * n, 3))
         for n, move in enumerate(random_moves(whim, whim.randint(40, 120)))
     )
+
+
+def build_club(data: Path, games: int, players: int) -> None:
+    """Matches of two games, forty games a day, written as another program would add them."""
+    whim = random.Random(games)
+    scoresheets = [_plies(whim) for _ in range(20)]
+    names = [f"Member {n}" for n in range(players)]
+    matches = []
+    data.mkdir(parents=True, exist_ok=True)
+    with closing(database.open_draft(paths.database(data))) as connection, connection:
+        for id in range(1, games + 1):
+            if id % 2:
+                first, second = whim.sample(names, 2)
+                matches.append(Match(len(matches) + 1, (first, second), rounds=2))
+            match, date = matches[-1], datetime.date(2019, 1, 1) + datetime.timedelta(id // 40)
+            game = GameRecord(
+                id, match.id, 2 - id % 2, 1 - id % 2, "a", date=date.isoformat(), over=True,
+                plies=whim.choice(scoresheets), result=whim.choice(_RESULTS), reason="players",
+            )  # fmt: skip
+            rows.write_game(connection, game, None)
+            matches[-1] = replace(match, tally=match.tally.counting(game, 1))
+    seated, roster = seated_by_name(matches)
+    marks = Bookmarks(last=games, next_game=games + 1, next_match=len(matches) + 1)
+    with closing(Store(paths.database(data))) as store:
+        store.save(with_players(State(bookmarks=marks, matches=(seated[-1],)), roster), seated, 0)
 
 
 def build_archive(data: Path, games: int) -> None:

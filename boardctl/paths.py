@@ -35,6 +35,10 @@ def reviews(data: Path) -> Path:
     return data / "reviews.sqlite"
 
 
+def ladder(data: Path) -> Path:
+    return data / "ladder.sqlite"
+
+
 def copies(data: Path) -> Path:
     return data / "copies"
 

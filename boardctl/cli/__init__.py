@@ -32,7 +32,7 @@ SECTIONS = {
         "repair": "repair",
     },
     "Read the records": {"records": "games game score export", "review": "review"},
-    "Keep the players": {"roster": "roster"},
+    "Players and ratings": {"roster": "roster", "ladder": "ladder"},
     "Bring in games": {"importing": "import"},
     "Move to another Pi": {"backup": "backup restore"},
     "Check the hardware": {"doctor": "doctor calibrate"},

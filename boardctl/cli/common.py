@@ -53,14 +53,18 @@ def json_line(value: object) -> str:
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(_columns, column)) for column in zip(*rows, strict=True)]
+    lines = []
     for row in rows:
         cells = (
             cell + " " * (width - _columns(cell)) for cell, width in zip(row, widths, strict=True)
         )
-        click.echo("  ".join(cells).rstrip())
+        lines.append("  ".join(cells).rstrip() + "\n")
+    click.echo("".join(lines), nl=False)
 
 
 def _columns(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
 
 

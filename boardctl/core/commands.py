@@ -382,15 +382,18 @@ class StartPuzzles(_Command, frozen=True, tag="start-puzzles"):
 
 
 Overlay: TypeAlias = Literal[
-    "menu", "keyboard", "table", "moments", "puzzle", "doctor", "analysis", "pairing", "off"
-]
+    "menu", "keyboard", "table", "moments", "puzzle", "doctor", "analysis", "pairing", "off",
+    "ladder",
+]  # fmt: skip
 """A screen that lies over the game's until it is left."""
 
 
 class Show(_Command, frozen=True, tag="show"):
     """What a choice in the menu did to the screen."""
 
-    screen: Literal["menu", "keyboard", "table", "moments", "pairing", "off"] | None = None
+    screen: Literal["menu", "keyboard", "table", "moments", "pairing", "off", "ladder"] | None = (
+        None
+    )
 
 
 LobbyCommand: TypeAlias = Seek | Challenge | AnswerChallenge | PickUp | StopWaiting

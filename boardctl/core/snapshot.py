@@ -136,6 +136,7 @@ class Snapshot:
     moment: int = 0  # the one on show
     puzzles_for: tuple[str, ...] = ()  # the players who have some
     solver: Solver | None = None
+    ladder_page: int = 0  # counted round, since only the daemon knows how many there are
     tap_may_start: bool = False  # the tap that named the winner may have been for the clock
 
     @property

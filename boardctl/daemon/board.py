@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.handlers import Handlers
+from boardctl.daemon.ladder import LadderReader
 from boardctl.daemon.scanning import Scanning
 from boardctl.devices.display.oled import Oled
 from boardctl.errors import RefusedError
@@ -30,6 +31,7 @@ class Board:
         self.settings, self.runner, self.scanning, self.oled = settings, runner, scanning, oled
         self.stop = stop
         self.handlers = Handlers()
+        self.ladder = LadderReader(runner)
         self.services = Supervisor(self._status_changed)
         self.on_status: list[Callable[[], None]] = []  # called when the status has changed
         self.look_for_reviews: Callable[[], None] = lambda: None

@@ -192,7 +192,7 @@ class CoreRunner:
 
     def _recall_match_between(self, one: str, other: str) -> list[do.Recall]:
         """Stored names may be behind the core's, so this goes by the entries that were seated."""
-        people = People(self._traced.core.state().players)
+        people = People(self.state.players)
         first, second = people.named(one), people.named(other)
         if not first or not second:
             return []

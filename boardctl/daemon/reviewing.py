@@ -14,6 +14,7 @@ from boardctl.errors import BoardctlError
 from boardctl.model.events import Seconds
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match
+from boardctl.model.people import corrected
 from boardctl.review import INDEXED
 from boardctl.review.engines import program_for
 from boardctl.services.supervisor import Report
@@ -46,7 +47,9 @@ class Reviewing:
         }
         self._is_playing = runner.snapshot.playing
         self._worker: asyncio.subprocess.Process | None = None
+        self._players = view.players
         runner.listen(self._follow_play)
+        runner.listen(self._follow_roster)
         runner.on_effect(self._note_change)
 
     def look_again(self) -> None:
@@ -131,6 +134,13 @@ class Reviewing:
     def _follow_play(self) -> None:
         if self._is_playing != self._runner.snapshot.playing:
             self._is_playing = self._runner.snapshot.playing
+            self._start_afresh()
+
+    def _follow_roster(self) -> None:
+        """A rename or a merge changes matches that the core does not hold."""
+        before, self._players = self._players, self._runner.snapshot.players
+        if before is not self._players and corrected(before, self._players):
+            self._has_work, self._is_indexed = True, False
             self._start_afresh()
 
     def _note_change(self, effect: Effect) -> None:

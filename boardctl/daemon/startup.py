@@ -74,6 +74,7 @@ async def running_board(settings: Settings, data: Path, pins: Pins) -> AsyncIter
         trust_clock = pins.simulated or settings.clock.trust_date
         dating = Dating(runner, state.bookmarks.next_game, trust_clock=trust_clock)
         board.services.start("date", dating.run)
+        board.services.start("ladder", board.ladder.show)
         _start_computer(board)
         _start_review(board, has_games=state.bookmarks.next_game > 1)
         broadcaster = _start_broadcast(board) if settings.broadcast.round else None

@@ -33,6 +33,13 @@ class PuzzleScreen:
 
 
 @dataclass(frozen=True, slots=True)
+class LadderLine:
+    name: str
+    rating: int
+    uncertainty: int
+
+
+@dataclass(frozen=True, slots=True)
 class Notices:
     disk: str | None = None  # a few words, while something is wrong with it
     engine: str | None = None  # what keeps the computer from answering
@@ -44,4 +51,5 @@ class Notices:
     prompt: int = 0  # squares, as wired, that the doctor's screen points at
     moments: tuple[Moment, ...] = ()  # that decided the last game
     puzzle: PuzzleScreen | None = None
+    ladder: tuple[LadderLine, ...] | str | None = None  # while it is on show; or why it cannot be
     power_off_failed: bool = False

@@ -1,9 +1,9 @@
 """Stored games and matches, as the JSON and CSV that the command line and the page give out."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import starmap
+from operator import attrgetter
 
 import chess
 from msgspec.structs import asdict
@@ -17,6 +17,7 @@ from boardctl.formats.answers import (
     MatchReport,
     TallyReport,
 )
+from boardctl.formats.spreadsheet import csv_lines
 from boardctl.model import side_lines
 from boardctl.model.events import End, Seconds, Squares
 from boardctl.model.game import GameRecord
@@ -134,19 +135,4 @@ def _final_clock(game: GameRecord, player: int) -> Seconds | None:
 
 def table_csv(games: Iterable[tuple[GameRecord, Match]]) -> Iterator[bytes]:
     """The heading, and then a line for each game."""
-    # Excel reads UTF-8 only after a byte order mark.
-    yield _csv_line(_CSV_COLUMNS).encode("utf-8-sig")
-    for game, match in games:
-        row = game_row(game, match)
-        yield _csv_line(_as_text(getattr(row, column)) for column in _CSV_COLUMNS).encode()
-
-
-def _as_text(cell: object) -> object:
-    """Keeps a spreadsheet from taking a name for a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@")) else cell
-
-
-def _csv_line(cells: Iterable[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(cells)
-    return line.getvalue()
+    return csv_lines(_CSV_COLUMNS, map(attrgetter(*_CSV_COLUMNS), starmap(game_row, games)))

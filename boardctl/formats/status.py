@@ -38,6 +38,7 @@ _ACTIVITIES = {
     "ready": "Ready",
     "playing": "Playing",
     "asking": "Asking who won",
+    "ladder": "Showing the ladder",
     "result": "Showing the result",
     "doctor": "Checking the board",
     "analysis": "Stepping through a game",

@@ -14,6 +14,16 @@ def hidden_names(players: Iterable[Player]) -> set[str]:
     return {folded(player.name) for player in players if player.hidden and not player.merged_into}
 
 
+def corrected(before: Iterable[Player], after: Iterable[Player]) -> list[int]:
+    """The entries that have been renamed, merged or unmerged."""
+    old = {player.id: _identity(player) for player in before}
+    return [each.id for each in after if each.id in old and old[each.id] != _identity(each)]
+
+
+def _identity(player: Player) -> object:
+    return player.renamed and player.name, player.merged_into
+
+
 class People:
     def __init__(self, players: Iterable[Player]) -> None:
         self.by_id = {player.id: player for player in players}

@@ -34,6 +34,7 @@ _LARGEST = {
 _REPLACED = (
     *(_DATABASE + suffix for suffix in database.FILE_SUFFIXES),
     *(paths.reviews(Path()).name + suffix for suffix in database.FILE_SUFFIXES),
+    *(paths.ladder(Path()).name + suffix for suffix in database.FILE_SUFFIXES),
     _TRACES,
     paths.copies(Path()).name,  # or a salvage would mix the old games in
     _RESTORED_SETTINGS,

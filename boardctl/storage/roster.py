@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from boardctl.model.match import Match
-from boardctl.model.people import People
+from boardctl.model.people import People, corrected
 from boardctl.model.seats import UNNAMED, Human, Player, Seat, folded
 from boardctl.storage import rows
 
@@ -19,22 +19,14 @@ def write_players(connection: sqlite3.Connection, people: People) -> None:
     """With every match that a rename or a merge changes, so that none is ever half done."""
     stored = People(rows.all_players(connection))
     changed = [player for id, player in people.by_id.items() if stored.by_id.get(id) != player]
-    corrected = [
-        player.id
-        for player in changed
-        if (old := stored.by_id.get(player.id)) and _identity(old) != _identity(player)
-    ]
-    for match in matches_of(connection, stored, corrected) if corrected else ():
+    entries = corrected(stored.by_id.values(), changed)
+    for match in matches_of(connection, stored, entries) if entries else ():
         if (updated := people.brought_up_to_date(match)) is not match:
             rows.write_match(connection, updated)
     for player in changed:
         rows.write_player(connection, player)
     gone = stored.by_id.keys() - people.by_id.keys()
     connection.executemany("DELETE FROM players WHERE id = ?", [(id,) for id in gone])
-
-
-def _identity(player: Player) -> object:
-    return player.renamed and player.name, player.merged_into
 
 
 def matches_of(connection: sqlite3.Connection, stored: People, entries: list[int]) -> list[Match]:

@@ -39,6 +39,20 @@ _SCRIPTS = (
     ALTER TABLE state ADD COLUMN checksum INTEGER;
     ALTER TABLE games ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE players (id INTEGER PRIMARY KEY, record TEXT NOT NULL, checksum INTEGER);
+    -- Finished games that have changed, whoever wrote them, so that the ladder need not read all.
+    CREATE TABLE changes (id INTEGER PRIMARY KEY, game INTEGER, token INTEGER DEFAULT (random()));
+    INSERT INTO changes (game) VALUES (0);
+    CREATE TRIGGER game_written BEFORE INSERT ON records
+    WHEN NOT instr(new.record, '"over":false')
+        OR (SELECT NOT instr(record, '"over":false') FROM records WHERE id = new.id)
+    BEGIN INSERT INTO changes (game) VALUES (new.id); END;
+    CREATE TRIGGER game_edited AFTER UPDATE OF record ON records
+    BEGIN INSERT INTO changes (game) VALUES (new.id); END;
+    CREATE TRIGGER game_deleted AFTER DELETE ON games
+    BEGIN INSERT INTO changes (game) VALUES (old.id); END;
+    CREATE TRIGGER match_renamed BEFORE INSERT ON matches
+    WHEN (SELECT first, second FROM matches WHERE id = new.id) != (new.first, new.second)
+    BEGIN INSERT INTO changes (game) SELECT id FROM games WHERE match = new.id; END;
     """,
 )
 VERSION = len(_SCRIPTS)

@@ -10,6 +10,7 @@ from boardctl.web import (
     archive_api,
     assets,
     import_api,
+    ladder_api,
     live_api,
     pairing_api,
     player_api,
@@ -22,7 +23,16 @@ from boardctl.web.site import Site
 
 
 def build_app(site: Site) -> ASGIApp:
-    parts = (pairing_api, live_api, archive_api, player_api, review_api, import_api, simulator_api)
+    parts = (
+        pairing_api,
+        live_api,
+        archive_api,
+        ladder_api,
+        player_api,
+        review_api,
+        import_api,
+        simulator_api,
+    )
     routes = [route for part in parts for route in part.routes(site)] + assets.routes()
     handlers = dict.fromkeys((HTTPException, BoardctlError, ClientDisconnect), explain)
     return guarded(Starlette(routes=routes, exception_handlers=handlers), site.web)

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from boardctl.core import commands as do
 from boardctl.devices.display.screens import render
-from boardctl.formats.notices import Moment, Notices, Pairing, PuzzleScreen
+from boardctl.formats.notices import LadderLine, Moment, Notices, Pairing, PuzzleScreen
 from boardctl.model.match import Tally
 from boardctl.model.online import Lobby
 from boardctl.simulator.defects import Defects
@@ -181,6 +181,14 @@ def scenes():
     yield "puzzle", shot(puzzle=PuzzleScreen("Set up", "White rook e2. 8 to place.", squares))
     answer = "Answer: Re8+ Rxe8 Rxe8#. h3 misses a back-rank mate: Re8+ Rxe8 Rxe8#."
     yield "puzzle-solved", shot(puzzle=PuzzleScreen("Solved", answer))
+
+    table = Table()
+    table.command(do.NamePlayers("Alice", "Ben"))
+    table.menu("Ladder")
+    yield "ladder-empty", shot(ladder=())
+    names = ("Alice", LONG_NAMES[0], "Computer level 4", "Ben", "Mei", "Oleh")
+    lines = (LadderLine(name, 1742 - 93 * n, 96 + 41 * n) for n, name in enumerate(names))
+    yield "ladder", shot(ladder=tuple(lines))
 
 
 def main():

@@ -90,7 +90,7 @@ def test_a_sweep_of_damage(original, tmp_path, harm, with_copy):
         if with_copy:
             assert left == games, what
         elif harm is not cuts:
-            assert len(missing) <= 3, what
+            assert len(missing) <= 8, what  # SQLite puts the starts of up to 8 long rows on a page
 
 
 def test_a_sweep_of_the_first_releases_database(tmp_path):

@@ -51,6 +51,7 @@ def _first_page(view: Snapshot, lobby: Lobby) -> Listing:
         items = [Item("Back", None), *question, *next_game, *_between(view)]
     items += [pages.VARIANT, Item("Opponent", partial(opponent_page, lobby))]
     items += [] if view.playing else [pages.MATCH]
+    items += [Item("Ladder", do.Show("ladder"))] if view.players and not view.playing else []
     items += [pages.OPTIONS, pages.PAIR, pages.DOCTOR, pages.POWER_OFF]
     return Listing("Paused" if view.playing and view.clock else "Menu", items)
 

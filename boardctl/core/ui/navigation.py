@@ -11,6 +11,7 @@ keyboard                          a ends, b types      deletes          deletes
 analysis                          a back, b forward                     leaves
 moments                           a back, b forward                     leaves
 puzzle                            goes on                               leaves
+ladder                            a back, b forward                     leaves
 others                            leaves (not the doctor)               leaves
 """
 
@@ -27,7 +28,7 @@ from boardctl.core.opponent import Opponent
 from boardctl.core.phases import OnlineAsking
 from boardctl.core.referee import Referee
 from boardctl.core.snapshot import Screen, Snapshot, Solver
-from boardctl.core.ui.analysis import Analysis
+from boardctl.core.ui.analysis import BACK_BUTTON, Analysis
 from boardctl.core.ui.answers import ClockPresses, WinnerTap
 from boardctl.core.ui.buttons import DOUBLE_TAP, Buttons, Gesture
 from boardctl.core.ui.keyboard import key_under
@@ -73,6 +74,7 @@ class Navigation:
         self._analysis: Analysis | None = None
         self.moments = MomentsOnOffer()
         self.puzzles = PuzzlesOnOffer()
+        self._ladder_page = 0
         self._clock_presses = ClockPresses(referee)
         self._before_press: _BeforePress | None = None
         self._winner_tap: WinnerTap | None = None
@@ -105,6 +107,8 @@ class Navigation:
             return replace(view, menu=self._open_menu.view())
         if self.overlay == "analysis" and self._analysis:
             return replace(view, analysis=self._analysis.view())
+        if self.overlay == "ladder":
+            return replace(view, ladder_page=self._ladder_page)
         return replace(view, tap_may_start=True) if self._winner_tap else view
 
     def show(self, overlay: do.Overlay | None, *, rewired: bool = False) -> None:
@@ -114,7 +118,7 @@ class Navigation:
         elif before in _BOARD_IGNORED:
             referee.end_inspection(rewired=rewired, may_have_begun=before != "keyboard")
             self._pieces.start_afresh()
-        self.moments.place = 0
+        self.moments.place = self._ladder_page = 0
         if overlay == "menu":
             self.buttons.ignore(until=referee.now)
             self._winner_tap, self._questions_wait = None, False
@@ -167,7 +171,7 @@ class Navigation:
         if before == self._progress:
             return
         game = referee.in_play
-        is_outdated = game and game.plies and self.overlay in ("table", "pairing")
+        is_outdated = game and game.plies and self.overlay in ("table", "pairing", "ladder")
         if self.overlay in ("menu", "moments") or is_outdated:
             self.overlay = None
         if game and game.plies and not (before[1] and before[2]):
@@ -219,7 +223,9 @@ class Navigation:
                 self.moments.tap(gesture.end)
             case "tap", "puzzle":
                 self.puzzles.tap()
-            case "hold", "doctor" | "analysis" | "moments" | "puzzle":
+            case "tap", "ladder":
+                self._ladder_page += -1 if gesture.end == BACK_BUTTON else 1
+            case "hold", "doctor" | "analysis" | "moments" | "puzzle" | "ladder":
                 self.show(None)
             case "hold", _:
                 self._pause_as_before_the_presses()

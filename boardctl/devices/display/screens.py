@@ -7,6 +7,7 @@ from PIL import Image
 from boardctl.core.snapshot import Screen, Snapshot
 from boardctl.devices.display.canvas import SMALL, WIDTH, Canvas
 from boardctl.devices.display.game_screens import draw_playing
+from boardctl.devices.display.ladder_screen import draw_ladder
 from boardctl.devices.display.menu_screens import (
     draw_analysis,
     draw_doctor,
@@ -58,6 +59,7 @@ _SCREENS: dict[Screen, Callable[[Scene], None]] = {
     "asking": draw_asking,
     "result": draw_result,
     "table": draw_table,
+    "ladder": draw_ladder,
     "menu": draw_menu,
     "keyboard": draw_keyboard,
     "analysis": draw_analysis,

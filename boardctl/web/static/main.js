@@ -4,6 +4,7 @@ import { follow, get, Refusal, request } from "./api.js";
 import { fill, h, setAttribute, setText, toast } from "./dom.js";
 import { archiveView } from "./views/archive.js";
 import { gameView } from "./views/game.js";
+import { ladderView } from "./views/ladder.js";
 import { liveView, televisionView } from "./views/live.js";
 import { pairView } from "./views/pair.js";
 import { playerView } from "./views/players.js";
@@ -30,6 +31,7 @@ const pages = [
   { path: "", title: "Live", view: liveView },
   owner && session.simulated && { path: "try", title: "Try it", view: tryView },
   { path: "archive", title: "Archive", view: archiveView },
+  { path: "ladder", title: "Ladder", view: ladderView },
   owner && { path: "setup", title: "Set up", view: setupView },
   { path: "tv", title: "TV", view: televisionView },
   !owner && { path: "pair", title: "Pair", view: pairView },

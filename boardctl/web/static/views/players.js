@@ -3,6 +3,7 @@
 import { address, get } from "../api.js";
 import { card, fill, h, table } from "../dom.js";
 import { pagedTable } from "../paged.js";
+import { ratingCard } from "../rating-plot.js";
 import { counted, resultText, sentence } from "../words.js";
 
 const ASK_AGAIN_MS = 2000;
@@ -10,7 +11,7 @@ const INCOMPLETE = "The latest games are not counted yet. That is done while nob
 
 const percent = (accuracy) => (accuracy === null ? "" : `${Math.round(accuracy)}%`);
 const score = (row) => `${row.wins}–${row.draws}–${row.losses}`;
-const playerLink = (name) => h("a", { href: address("#/player", { name }) }, h("bdi", name));
+export const playerLink = (name) => h("a", { href: address("#/player", { name }) }, h("bdi", name));
 
 /** Asks until the answer is complete, and draws each one that differs. */
 function untilComplete(ask, draw, signal) {
@@ -98,14 +99,17 @@ function gamesOf({ name, facet, key, label }) {
 export function playerView({ owner, filters, signal }) {
   if (filters.facet) return { element: gamesOf(filters) };
   const element = h("div.halves");
+  const rating = ratingCard(filters.name);
 
   function draw(report) {
     if (report.error) {
       const archive = h("a", { href: "#/archive" }, "Back to the archive");
-      return fill(element, card("No player to show", h("p", sentence(report.error)), archive));
+      const nobody = card("No player to show", h("p", sentence(report.error)), archive);
+      return fill(element, nobody, rating);
     }
     const left = [
       summary(report, owner),
+      rating,
       results(report, "fault", "Commonest mistakes", "Kind"),
       recentAccuracy(report),
       results(report, "month", "By month", "Month"),

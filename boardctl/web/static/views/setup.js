@@ -16,6 +16,7 @@ import {
   whenChanged,
 } from "../dom.js";
 import { positionEditor } from "../position-editor.js";
+import { winnerStays } from "../winner-stays.js";
 import { broadcastCard } from "./broadcast.js";
 import { opponentCard } from "./opponent.js";
 import { phonesCard } from "./phones.js";
@@ -63,11 +64,13 @@ function playersCard() {
   });
   const hint = h("p.summary", "Names have been swapped. If nobody changes colour, tick this.");
   const showNames = whenChanged(fillNames);
+  const challenge = winnerStays();
 
   function update(status) {
     const match = status.next_match;
     names = match.players;
     showNames(names);
+    challenge.update(status);
     swap.disabled = !status.actions.includes("swap-colours");
     fill(next, !status.playing && `${status.next_white} has White next.`);
     keep.checked = match.keep_colours;
@@ -75,7 +78,7 @@ function playersCard() {
   }
 
   const colours = [h("div.row.ruled", swap, next), checkbox("Keep colours", keep), hint];
-  return { element: card("Players", entry, colours), update };
+  return { element: card("Players", entry, challenge.element, colours), update };
 }
 
 function clockCard(choices) {

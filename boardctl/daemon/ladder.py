@@ -1,0 +1,81 @@
+"""Reads the ladder for the page and the display. Nothing is loaded until somebody looks."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+from boardctl.core.effects import Effect, Save
+from boardctl.daemon.core_runner import CoreRunner
+from boardctl.errors import BoardctlError
+from boardctl.formats.notices import LadderLine
+from boardctl.services.supervisor import Report
+
+if TYPE_CHECKING:
+    from boardctl.ladder.reading import Ladder
+
+Found = TypeVar("Found")
+
+MOST_RATED_HERE = 500  # games; more would keep the interpreter from the game in play
+
+
+class LadderReader:
+    def __init__(self, runner: CoreRunner) -> None:
+        self._runner = runner
+        self._one_at_a_time = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._is_on_show = False
+        runner.listen(self._follow_screen)
+        runner.on_effect(self._note_change)
+
+    async def read(self, question: "Callable[[Ladder], Found]") -> Found:
+        async with self._one_at_a_time:
+            if self._runner.unwritten():
+                await self._runner.save()
+            if answers := await asyncio.to_thread(self._ask, question, MOST_RATED_HERE):
+                return answers[0]
+            await self._rate_elsewhere()
+            return (await asyncio.to_thread(self._ask, question, float("inf")))[0]
+
+    async def show(self, report: Report) -> None:
+        """The service that fills the display's ladder while that is open."""
+        while True:
+            self._changed.clear()
+            self._runner.set_notices(ladder=await self._lines() if self._is_on_show else None)
+            report(None)
+            await self._changed.wait()
+
+    async def _lines(self) -> tuple[LadderLine, ...] | str:
+        try:
+            rows = await self.read(lambda ladder: ladder.rows())
+        except BoardctlError:
+            return "The games cannot be read. Run boardctl doctor."
+        return tuple(LadderLine(row.name, row.rating, row.uncertainty) for row in rows)
+
+    def _ask(self, question: "Callable[[Ladder], Found]", most_games: float) -> list[Found]:
+        from boardctl.ladder.cache import LongJobError
+        from boardctl.ladder.reading import ask_ladder
+
+        with suppress(LongJobError):
+            return [ask_ladder(self._runner.data, question, most_games)]
+        return []
+
+    async def _rate_elsewhere(self) -> None:
+        """If this fails, asking again says why."""
+        command = ("nice", sys.executable, "-P", "-m", "boardctl.ladder", str(self._runner.data))
+        worker = await asyncio.create_subprocess_exec(*command, stderr=asyncio.subprocess.DEVNULL)
+        try:
+            await worker.wait()
+        finally:
+            if worker.returncode is None:
+                worker.kill()
+
+    def _follow_screen(self) -> None:
+        if self._is_on_show != (self._runner.snapshot.screen == "ladder"):
+            self._is_on_show = not self._is_on_show
+            self._changed.set()
+
+    def _note_change(self, effect: Effect) -> None:
+        if self._is_on_show and isinstance(effect, Save):
+            self._changed.set()

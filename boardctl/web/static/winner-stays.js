@@ -1,0 +1,41 @@
+// One choice that seats the next challenger against the last game's winner.
+
+import { get } from "./api.js";
+import { give } from "./commands.js";
+import { button, field, fill, form, h, ignoringDoubleTap, setText, whenChanged } from "./dom.js";
+
+const MOST_BUTTONS = 12;
+
+export function winnerStays() {
+  const seat = (challenger) =>
+    ignoringDoubleTap(element, () => give("winner-stays", { challenger }, "Players saved."));
+  const question = h("p");
+  const regulars = h("div.row");
+  const known = h("datalist", { id: "challengers" });
+  const name = h("input", { required: true, maxlength: 60, autocomplete: "off", list: known.id });
+  const typed = h("div.row", field("Challenger", name), h("button", "Winner stays on"), known);
+  const element = form(() => seat(name.value), question, regulars, typed);
+  element.classList.add("challenge", "ruled");
+
+  const offer = whenChanged(async (winner, seated) => {
+    element.hidden = !winner;
+    if (!winner) return;
+    name.value = "";
+    setText(question, `Who plays ${winner} next?`);
+    const { players } = await get("/api/roster");
+    const others = players.filter((p) => !p.hidden && !seated.includes(p.name));
+    const busiest = others.toSorted((a, b) => b.matches - a.matches).slice(0, MOST_BUTTONS);
+    fill(
+      regulars,
+      others.filter((p) => busiest.includes(p)).map((p) => button(p.name, () => seat(p.name))),
+    );
+    fill(
+      known,
+      others.map((p) => h("option", { value: p.name })),
+    );
+  });
+
+  const update = ({ actions, game, next_match: match }) =>
+    offer(actions.includes("winner-stays") && game?.winner, match.players);
+  return { element, update };
+}
