@@ -79,6 +79,7 @@ async def running_board(
         trust_clock = pins.simulated or settings.clock.trust_date
         dating = Dating(runner, state.bookmarks.next_game, trust_clock=trust_clock)
         board.services.start("date", dating.run)
+        board.services.start("ladder", board.ladder.show)
         _start_computer(board)
         _start_review(board, has_games=state.bookmarks.next_game > 1)
         Broadcasting(board, lichess, is_allowed=broadcast or not pins.simulated)

@@ -31,7 +31,7 @@ class Stepped(Broadcaster):
     def __init__(self, settings, data, view):
         self.client = Client()
         send = partial(push, self.client, SignIns(data, settings.server), settings)
-        super().__init__(settings.round, send, data, view, Pace(recheck=0))
+        super().__init__(settings, send, data, view, Pace(recheck=0))
         self.rests, self.go_on = queue.Queue(), queue.Queue()
         self.services = Supervisor(lambda: None)
         self.closing = threading.Event()
