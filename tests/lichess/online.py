@@ -34,7 +34,8 @@ class Online(Served):
         """Simulated pieces come back as the record has them, so the hands put them as they were."""
         self.kill()
         meanwhile()
-        self.boot().arrange(self.closed)
+        if self.boot().status["online"]:  # or they are at the start, and this would be a new game
+            self.arrange(self.closed)
 
     @property
     def whole_log(self):

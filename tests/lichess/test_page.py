@@ -53,7 +53,7 @@ def test_only_what_lichess_allows_is_offered(site, alice, visit):
     lichess.get_by_label("Against").select_option("computer")
     expect(clocks.nth(1)).to_have_attribute("value", "3+0")
     expect(lichess.get_by_label("Rated")).to_be_disabled()
-    lichess.get_by_label("Lichess level").select_option("4")
+    lichess.get_by_label("Strength").select_option("4")
     lichess.get_by_label("Lichess variant").select_option("threecheck")
     button(page, "Challenge").click()
     expect(page.locator(".situation")).to_contain_text("Casual on Lichess")

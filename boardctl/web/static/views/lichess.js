@@ -33,7 +33,7 @@ function gameForm(choices) {
   const rated = h("input", { type: "checkbox" });
   const go = h("button.primary");
   const playerField = field("Who plays", player);
-  const [friendField, levelField] = [field("Username", friend), field("Lichess level", level)];
+  const [friendField, levelField] = [field("Username", friend), field("Strength", level)];
 
   async function offer() {
     const { seek_controls, challenge_controls } = await allowed;
