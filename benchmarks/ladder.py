@@ -1,8 +1,11 @@
 """The roster and the ladder through the menu, the page and the command line."""
 
+import os
+import resource
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import median
 from urllib.request import urlopen
 
@@ -25,18 +28,31 @@ PAGES = {
 }
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.monotonic()
-    action()
-    return time.monotonic() - start
+def own_cpu() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
 
 
-def show_times(what: str, *times: float) -> None:
-    show(what, ", ".join(f"{1000 * each:.0f} ms" for each in times))
+def daemons_cpu(running: Running) -> float:
+    """With the processes that have rated for it."""
+    ticks = Path(f"/proc/{running.pids[0]}/stat").read_text().split()[15:17]
+    return running.cpu_seconds() + sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
-def fetch(running: Running, path: str = "ladder") -> float:
-    return seconds(lambda: urlopen(f"http://127.0.0.1:{running.port}/api/{path}").read())
+def measure(
+    what: str, cpu: Callable[[], float], action: Callable[[], object], times: int = 1
+) -> None:
+    waits, costs = [], []
+    for _ in range(times):
+        used, start = cpu(), time.monotonic()
+        action()
+        waits.append(time.monotonic() - start)
+        costs.append(cpu() - used)
+    show(what, f"{1000 * median(waits):.0f} ms, {1000 * median(costs):.0f} ms of CPU")
+
+
+def fetch(running: Running, path: str = "ladder") -> None:
+    urlopen(f"http://127.0.0.1:{running.port}/api/{path}").read()
 
 
 def on_the_display(running: Running) -> float:
@@ -57,22 +73,22 @@ def on_the_display(running: Running) -> float:
 
 def changes(running: Running, games: int) -> None:
     def timed(what: str, do: str, **fields: object) -> None:
-        show_times(
-            f"{what}; then the ladder",
-            seconds(partial(running.order, do, **fields)),
-            fetch(running),
-        )
+        cpu = partial(daemons_cpu, running)
+        measure(what, cpu, partial(running.order, do, **fields))
+        measure("  and then the ladder", cpu, partial(fetch, running))
 
-    timed("discard the latest game", "discard", game=games)
-    timed("discard one of a week before", "discard", game=max(2, games - 280))
-    timed("discard the first", "discard", game=1)
+    running.order("result", result="1/2-1/2")
+    fetch(running)
+    timed("correct the latest game", "result", result="1-0")
+    timed("winner stays on", "winner-stays", challenger="Ben")
+    timed("discard a game of a week before", "discard", game=max(2, games - 280))
     timed("hide a player", "hide-player", name="Member 2")
     timed("rename a player", "rename-player", name="Member 1", to="Alice")
     with Archive(paths.database(running.data)) as archive:
         names = (player.name for player in archive.players() if player.name != "Alice")
-        stranger = next((n for n in names if not archive.head_to_head((n, "Alice")).games), "Ben")
+        stranger = next(n for n in names if not archive.head_to_head((n, "Alice")).games)
     running.order("new-match", players=("Ben", "Member 3"))
-    timed("merge two players", "merge-players", name="Alice", into=stranger)
+    timed("merge two players of long standing", "merge-players", name="Alice", into=stranger)
     timed("undo that", "unmerge-player", name="Alice")
 
 
@@ -80,17 +96,17 @@ def club_of(games: int, players: int) -> None:
     print(f"With {games:,} games among {players:,} players")
     with scratch() as data:
         build_club(data, games, players)
-        first, megabytes = command("ladder", "--data", data)
-        show("boardctl ladder, the first time", f"{first:.2f} s, {megabytes:.0f} MB")
+        measure(
+            "boardctl ladder, the first time", own_cpu, partial(command, "ladder", "--data", data)
+        )
         for line in ("ladder", "ladder --json", "ladder --csv", "ladder --cross", "roster list"):
             words = [*line.split(), "--data", str(data)]
-            inside = median(without_start_up(*words) for _ in range(7))
-            whole = median(command(*words)[0] for _ in range(3))
-            show_times(f"boardctl {line}; with Python's start", inside, whole)
+            measure(f"boardctl {line}", own_cpu, partial(without_start_up, *words), 7)
+            measure("  with Python's start", own_cpu, partial(command, *words), 3)
         with daemon(data, "[review]\nbackground = false") as running:
             for what, path in PAGES.items():
-                show_times(f"page: {what}", median(fetch(running, path) for _ in range(15)))
-            show_times("menu: the ladder", on_the_display(running))
+                measure(f"page: {what}", running.cpu_seconds, partial(fetch, running, path), 15)
+            show("menu: the ladder", f"{1000 * on_the_display(running):.0f} ms")
             changes(running, games)
 
 

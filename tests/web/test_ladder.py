@@ -1,11 +1,18 @@
 """The ladder and the roster on the page."""
 
+from base64 import b64encode
+from dataclasses import replace
+
 from playwright.sync_api import expect
 
 from boardctl.daemon.ladder import MOST_RATED_HERE
+from boardctl.devices.display.screens import render
+from boardctl.formats.notices import LadderLine, Notices
+from boardctl.model.events import Press, Release
 from tests.ladder.test_roster import Club
-from tests.support import eventually
+from tests.support import Table, eventually
 from tests.web.browsing import button
+from tests.web.served import events
 from tests.web.stored import AWKWARD, record, store
 
 
@@ -70,3 +77,22 @@ def test_winner_stays_on_is_one_tap(served, visit):
     button(page, "Bne").click()
     eventually(lambda: served.status["next_match"]["players"] == ["Bne", "Ben"])
     expect(button(page, "Winner stays on")).to_be_hidden()
+
+
+def test_the_display_shows_it(served):
+    client = with_a_club(served).client
+    rows = client.get("/api/ladder").json["players"]
+    lines = tuple(LadderLine(row["name"], row["rating"], row["uncertainty"]) for row in rows)
+    view = replace(Table().view, screen="ladder")
+    wanted = b64encode(render(view, Notices(ladder=lines), 0).tobytes()).decode()
+    served.send(Press, "a")
+    served.send(Press, "b")
+    eventually(lambda: served.status["screen"] == "menu")
+    served.send(Release, "a")
+    served.send(Release, "b")
+    while served.status["screen"] == "menu":
+        served.wait(0.3)
+        served.tap("b" if served.status["menu"] == "Ladder" else "a", then=0.2)
+    assert served.status["screen"] == "ladder"
+    with client.open("GET", "/api/simulator/events") as response:
+        assert any(each["oled"] == wanted for each in events(response))
