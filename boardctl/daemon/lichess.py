@@ -6,13 +6,21 @@ from contextlib import asynccontextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from boardctl.core.commands import LobbyCommand, NamePlayers, UserCommand
+from boardctl.core.commands import (
+    LobbyCommand,
+    MergePlayers,
+    NamePlayers,
+    RenamePlayer,
+    UserCommand,
+)
 from boardctl.core.effects import AskInGame, AskLobby, Effect
+from boardctl.core.snapshot import Snapshot
 from boardctl.daemon import lichess_requests as requests
 from boardctl.daemon.board import Board
 from boardctl.errors import RefusedError
 from boardctl.formats.answers import LichessReport, Link, SignedIn, SignedOut
 from boardctl.formats.lichess_report import lichess_report
+from boardctl.model.people import People
 from boardctl.services.lichess.sign_ins import Saved, SignIn, SignIns
 
 if TYPE_CHECKING:
@@ -52,11 +60,8 @@ class Lichess:
         if isinstance(command, LobbyCommand) and not before.playing:
             self._service.check(command)
         yield
-        if isinstance(command, NamePlayers) and command.rename:
-            old, new = before.next_match.players, self._runner.snapshot.next_match.players
-            for was, now in zip(old, new, strict=True):
-                if was not in new:
-                    await self.sign_ins.change(partial(Saved.renamed, old=was, new=now))
+        for old, new in _corrected_names(command, before, self._runner.snapshot):
+            await self.sign_ins.change(partial(Saved.renamed, old=old, new=new))
 
     async def close(self) -> None:
         if self._client:
@@ -114,6 +119,19 @@ class Lichess:
             raise RefusedError("wait until the game on Lichess is over")
         game, match = await asyncio.to_thread(stored_game, self._runner.data, request.game)
         return Link(await import_game(self.client, self.sign_ins, game, match))
+
+
+def _corrected_names(
+    command: UserCommand, before: Snapshot, after: Snapshot
+) -> list[tuple[str, str]]:
+    match command:
+        case NamePlayers(rename=True):
+            old, new = before.next_match.players, after.next_match.players
+            return [(was, now) for was, now in zip(old, new, strict=True) if was not in new]
+        case RenamePlayer(was, now) | MergePlayers(was, now):
+            player = People(after.players).named(now)
+            return [(was, player.name if player else now)]
+    return []
 
 
 def _signed_in(sign_in: SignIn) -> SignedIn:

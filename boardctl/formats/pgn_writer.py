@@ -38,7 +38,7 @@ def _tags(game: GameRecord, match: Match) -> dict[str, str]:
     white, black = match.names(game)
     tags = {
         "Event": f"Match {match.id}",
-        "Site": "?",
+        "Site": game.remote.link if game.remote else "?",
         "Date": (game.date or "????-??-??").replace("-", "."),
         "Round": str(game.round),
         "White": white,

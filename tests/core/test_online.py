@@ -10,6 +10,7 @@ from boardctl.core import commands as do
 from boardctl.core.ui.menu import menu_with
 from boardctl.daemon.traced_core import TracedCore
 from boardctl.errors import BoardctlError
+from boardctl.formats.pgn_writer import game_pgn
 from boardctl.model.events import Press
 from boardctl.model.online import Account, Invitation, Lobby, Terms
 from boardctl.model.setup import VARIANT_NAMES, Setup
@@ -30,6 +31,7 @@ def test_a_game_is_played_from_either_end_filed_and_replayed(plays_white, white_
     assert match.names(game) == ("Alice", "Magda")[:: 1 if plays_white else -1]
     assert (game.white_end, game.remote.link[-8:]) == (white_end, ID)
     assert table.replayed() == [game]
+    assert f'[Site "{game.remote.link}"]' in game_pgn(game, match)
 
 
 def test_whoever_sits_down_next_plays_their_own_match():

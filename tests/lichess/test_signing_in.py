@@ -131,6 +131,8 @@ def test_an_account_follows_a_correction_and_never_goes_to_other_people(board):
     board.cli("players", "Ben", "Alice", "--rename")
     board.cli("players", "Alicia", "Carl")
     assert accounts(board) == [("Alice", "Alice_L")]
+    board.cli("roster", "rename", "Alice", "Alison")
+    assert accounts(board) == [("Alison", "Alice_L")]
     assert board.cli("lichess", "pick-up", game.id).exit_code == 0
     board.play_online("Nf3")
 
