@@ -88,7 +88,7 @@ def _summary(report: ImportReport) -> str:
         "already here": report.duplicates,
         "with neither moves nor a result": report.empty,
         "could not be read": report.failed,
-        "of people for whom the roster has no room": report.without_player,
+        "with a name for which the roster has no room": report.without_player,
     }
     added = f"Imported {report.imported} game{'' if report.imported == 1 else 's'}"
     return "; ".join([added, *(f"{count} {what}" for what, count in others.items() if count)]) + "."

@@ -28,6 +28,7 @@ _KEPT_TAGS = (
 _MAX_TAG = 255  # as in the standard
 _NOBODY = frozenset(["", "nn", "n.n", "anonymous", "unknown", *map(folded, UNNAMED)])
 _TIME = re.compile(r"\[%(clk|emt)\s+(?:(\d{1,3}):)?(\d{1,3}):(\d\d?(?:\.\d+)?)\s*\]")
+_SHORTEST = re.compile(r"([NBRQK]x?|[a-h]x)?[a-h][1-8]")
 _BROKEN_OFF = re.compile(r"\{\s*(Incomplete:|Play\s+went\s+on\s+with)")
 _LEVELS = {level_name(level): level for level in range(ADAPTIVE, TOP_LEVEL + 1)}
 
@@ -170,8 +171,17 @@ def _plies(text: GameText, board: chess.Board, control: str) -> tuple[Ply, ...]:
             gained = _gained(control, int(board.turn == chess.BLACK), (number + 1) // 2)
             if before is not None and gained is not None:
                 took = max(0.0, round(before + gained - clock, 1))
-        plies.append(Ply(move.uci(), board.san_and_push(move), 0.0, clock, took))
+        written = text.moves[number - 1] if number < len(text.moves) else ""  # the last may win
+        plies.append(Ply(move.uci(), _san_and_push(board, move, written), 0.0, clock, took))
     return tuple(plies)
+
+
+def _san_and_push(board: chess.Board, move: chess.Move, written: str) -> str:
+    """Most moves are written as SAN has them, and working that out anew is a third of the time."""
+    if not _SHORTEST.fullmatch(written) or ("x" in written) != board.is_capture(move):
+        return board.san_and_push(move)
+    board.push(move)
+    return written + "+" * board.is_check()
 
 
 def _times(comment: str) -> tuple[Seconds | None, Seconds | None]:

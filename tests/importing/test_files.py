@@ -1,11 +1,22 @@
 """What is read from files as they are really saved."""
 
 import random
+import re
 
 import pytest
 
 from boardctl.importing import job
-from tests.importing.samples import CHESS_COM, CHESSBASE, DGT, LICHESS, bring, exported, pgn, stored
+from tests.importing.samples import (
+    CHESS_COM,
+    CHESSBASE,
+    DGT,
+    LICHESS,
+    bring,
+    exported,
+    many,
+    pgn,
+    stored,
+)
 from tests.support import boardctl, json_lines
 
 ALL = LICHESS + CHESS_COM + CHESSBASE + DGT
@@ -176,3 +187,11 @@ def test_whatever_a_mangled_file_adds_can_be_backed_up_and_is_not_added_twice(tm
     assert report["imported"] > 50 and report["failed"] > 50
     assert bring(tmp_path, text)["imported"] == bring(tmp_path, exported(tmp_path))["imported"] == 0
     assert boardctl("backup", tmp_path / "b.zip", "--data", tmp_path).exit_code == 0
+
+
+@pytest.mark.parametrize("spelling", [str, lambda text: re.sub("[x+#]", "", text)])
+def test_moves_are_stored_as_san_however_they_were_written(tmp_path, spelling):
+    games = list(many(25, plies=150))
+    bring(tmp_path, spelling("".join(games)))
+    for game, text in zip(stored(tmp_path), games, strict=True):
+        assert game["san"] == [word for word in text.partition("\n\n")[2].split() if word[0] > "9"]
