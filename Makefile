@@ -22,7 +22,7 @@ lint: $(VENV)/has-dev-tools
 	$(BIN)/lint-imports
 
 bench: $(VENV)/has-dev-tools
-	for name in reading analysis sending lichess play computer page players ladder importing years kills; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in reading analysis sending lichess play computer page players ladder importing club years kills; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 screens: $(VENV)/has-dev-tools
 	$(BIN)/python -m tests.display.examples

@@ -57,6 +57,10 @@ def sign_ins(data: Path) -> Path:
     return data / "lichess.json"
 
 
+def broker(data: Path) -> Path:
+    return data / "broker"
+
+
 def import_lock(data: Path) -> Path:
     """An empty folder."""
     return data / ".importing"

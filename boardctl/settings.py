@@ -1,5 +1,6 @@
 """The settings file: how this board is built. What players choose lives in the database."""
 
+import datetime
 import difflib
 import re
 import tomllib
@@ -114,6 +115,24 @@ def _check_server(server: str) -> None:
         raise ValueError("server must be https://HOST, or http://localhost:PORT")
 
 
+class Club(Struct, frozen=True):
+    broker: str = ""  # with none, the board is in no club
+    board: BoardNumber = 0
+    port: Annotated[int, Meta(ge=1, le=65535)] = 1883
+    password_file: str = "/etc/boardctl/club-password"  # never the password itself, as above
+    since: datetime.date | None = None
+
+    def __post_init__(self) -> None:
+        if self.broker and not re.fullmatch(r"([A-Za-z0-9_-]{1,63}(\.|\Z))+", self.broker):
+            raise ValueError("broker must be a bare name or address, like hall.local")
+        if self.broker and not self.board:
+            raise ValueError(f"board must be this board's own number, from 1 to {MAX_BOARDS}")
+        if not self.password_file.startswith("/"):
+            raise ValueError(
+                "password_file must be the full path of a file that holds the password"
+            )
+
+
 class EngineSettings(Struct, frozen=True):
     program: Annotated[str, Meta(min_length=1)] = "fairy-stockfish"  # a name or a full path
     hash_megabytes: Annotated[int, Meta(ge=1, le=4096)] = 4
@@ -135,6 +154,7 @@ class Settings(Struct, frozen=True):
     lichess: LichessSettings = LichessSettings()
     engine: EngineSettings = EngineSettings()
     review: ReviewSettings = ReviewSettings()
+    club: Club = Club()
 
     def pin_uses(self) -> list[tuple[str, int]]:
         """Each setting that takes a pin, with that pin."""
@@ -171,7 +191,8 @@ def load_settings(path: Path | None) -> Settings:
         quoted = (
             text.split("\n")[int(n) - 1][:60] for n in re.findall(r"at line (\d+)", str(error))
         )
-        raise BoardctlError(": ".join([str(path), str(error), *map(ascii, quoted)])) from None
+        shown = (ascii(line) for line in quoted if "password" not in line.lower())
+        raise BoardctlError(": ".join([str(path), str(error), *shown])) from None
     except OSError as error:
         raise BoardctlError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:

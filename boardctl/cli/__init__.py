@@ -15,7 +15,7 @@ from boardctl.errors import BoardctlError
 
 # Under each heading of the help: the modules, and the commands in them.
 SECTIONS = {
-    "Run the board": {"run": "run demo"},
+    "Run the board": {"run": "run demo", "club": "broker"},
     "Talk to the running board": {
         "status": "status",
         "next_game": "players winner-stays match clock variant swap-colours keep-colours odds",

@@ -15,6 +15,7 @@ from boardctl.daemon import control
 from boardctl.daemon.answering import answer_requests
 from boardctl.daemon.board import Board
 from boardctl.daemon.broadcasting import Broadcasting
+from boardctl.daemon.club import start_club
 from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.dating import Dating
 from boardctl.daemon.diagnostics.jobs import Diagnostics
@@ -83,6 +84,8 @@ async def running_board(
         _start_computer(board)
         _start_review(board, has_games=state.bookmarks.next_game > 1)
         Broadcasting(board, lichess, is_allowed=broadcast or not pins.simulated)
+        if settings.club.broker:
+            start_club(board)
         diagnostics = Diagnostics(settings, runner, scanning, oled)
         stack.callback(diagnostics.close)
         answer_requests(board, diagnostics, dating, lichess)

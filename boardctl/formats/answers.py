@@ -329,6 +329,7 @@ class Session(Struct, frozen=True):
     phone: str | None
     lan: bool
     simulated: bool
+    club: bool
 
 
 class SimulatorReport(Struct, frozen=True):

@@ -11,7 +11,7 @@ from boardctl.model.time_control import allowances
 
 _NOBODY = frozenset((*map(folded, UNNAMED), "?"))
 _RATED_VARIANTS = ("standard", "chess960")
-_POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+POINTS = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 
 
 class Result(NamedTuple):
@@ -33,7 +33,7 @@ def result_of(game: GameRecord, match: Match) -> Result | None:
     people = set(map(folded, names))
     if len(people) < 2 or people & _NOBODY:
         return None
-    return Result(names[game.white], names[1 - game.white], _POINTS[game.result], game.date)
+    return Result(names[game.white], names[1 - game.white], POINTS[game.result], game.date)
 
 
 def _is_even(game: GameRecord) -> bool:

@@ -96,7 +96,7 @@ def _read_back(draft: Path) -> None:
 def _toml(settings: Settings) -> Iterator[str]:
     """From the values, since a comment in the file might hold anything."""
     for section, table in msgspec.to_builtins(settings).items():
-        if section != "broadcast":  # two boards must not feed one round
+        if section not in ("broadcast", "club"):  # two boards must not speak as one
             yield f"[{section}]\n"
             for key, value in table.items():
                 yield f"{key} = {json.dumps(value, ensure_ascii=False)}\n"

@@ -9,6 +9,7 @@ from boardctl.errors import BoardctlError
 from boardctl.web import (
     archive_api,
     assets,
+    club_api,
     import_api,
     ladder_api,
     lichess_api,
@@ -33,6 +34,7 @@ def build_app(site: Site) -> ASGIApp:
         review_api,
         import_api,
         lichess_api,
+        club_api,
         simulator_api,
     )
     routes = [route for part in parts for route in part.routes(site)] + assets.routes()

@@ -4,6 +4,7 @@ import { follow, get, Refusal, request } from "./api.js";
 import { fill, h, setAttribute, setText, toast } from "./dom.js";
 import { finishSignIn } from "./sign-in.js";
 import { archiveView } from "./views/archive.js";
+import { clubTelevisionView, clubView } from "./views/club.js";
 import { gameView } from "./views/game.js";
 import { ladderView } from "./views/ladder.js";
 import { liveView, televisionView } from "./views/live.js";
@@ -35,6 +36,8 @@ const pages = [
   { path: "archive", title: "Archive", view: archiveView },
   { path: "ladder", title: "Ladder", view: ladderView },
   owner && { path: "setup", title: "Set up", view: setupView },
+  session.club && { path: "club", title: "Club", view: clubView },
+  session.club && { path: "club-tv", title: "Club TV", view: clubTelevisionView, unlisted: true },
   { path: "tv", title: "TV", view: televisionView },
   !owner && { path: "pair", title: "Pair", view: pairView },
   { path: "game", title: "Game", view: gameView, unlisted: true },

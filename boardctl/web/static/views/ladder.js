@@ -10,14 +10,19 @@ const NONE = "No rated games yet. A game is rated once it has a result and two n
 
 const pointsText = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
 
-function ladderRow(row) {
+function ladderRow(row, named) {
   return h(
     "tr",
     h("td.tight.note", row.rank),
-    h("td", row.computer ? row.name : playerLink(row.name)),
+    h("td", row.computer ? row.name : named(row.name)),
     h("td.tight", h("strong", row.rating), h("span.note", ` ± ${row.uncertainty}`)),
     h("td.tight", `${row.wins}–${row.draws}–${row.losses}`),
   );
+}
+
+export function ladderTable(rows, named) {
+  const lines = rows.map((row) => ladderRow(row, named));
+  return table(["No.", "Player", "Rating", "W–D–L"], h("tbody", lines));
 }
 
 function ladderCard() {
@@ -32,7 +37,7 @@ function ladderCard() {
     };
     fill(
       body,
-      table(["No.", "Player", "Rating", "W–D–L"], h("tbody", rows.slice(0, most).map(ladderRow))),
+      ladderTable(rows.slice(0, most), playerLink),
       rows.length > most && button(`Show all ${rows.length}`, showAll),
     );
   }

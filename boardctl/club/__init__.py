@@ -1,0 +1,1 @@
+"""Several boards and one television, through an MQTT broker. Loaded only with `[club]` set."""

@@ -1,0 +1,55 @@
+"""Joins the running board to its club."""
+
+import asyncio
+from typing import TYPE_CHECKING
+
+from boardctl.core.effects import Effect, Save
+from boardctl.daemon.board import Board
+from boardctl.model.match import Match
+from boardctl.services.supervisor import Report
+
+if TYPE_CHECKING:
+    from boardctl.club.messages import BoardGames
+    from boardctl.club.publisher import Publisher
+
+
+def start_club(board: Board) -> None:
+    publisher: Publisher | None = None
+
+    async def publish(report: Report) -> None:
+        nonlocal publisher
+        # On a Pi the client takes a second to load, during which moves must still be read.
+        publisher = publisher or await asyncio.to_thread(_publisher_for, board)
+        await publisher.run(report)
+
+    players = board.runner.snapshot.players
+
+    def note_status() -> None:
+        nonlocal players
+        if publisher:
+            publisher.status_changed.set()
+            if players is not board.runner.snapshot.players:  # a rename changes stored games
+                players = board.runner.snapshot.players
+                publisher.games_changed.set()
+
+    def note_effect(effect: Effect) -> None:
+        record = effect.record if isinstance(effect, Save) else None
+        if publisher and record and (isinstance(record, Match) or record.over):
+            publisher.games_changed.set()
+
+    board.on_status.append(note_status)
+    board.runner.on_effect(note_effect)
+    board.services.start("club", publish)
+
+
+def _publisher_for(board: Board) -> "Publisher":
+    from boardctl.club.publisher import Publisher
+    from boardctl.club.telling import games_of, status_of
+
+    runner, club = board.runner, board.settings.club
+
+    async def games() -> "BoardGames":
+        await runner.save()
+        return await asyncio.to_thread(games_of, runner.data, club.since, runner.snapshot.players)
+
+    return Publisher(club, lambda run: status_of(run, runner.snapshot, board.status()), games)

@@ -1,0 +1,127 @@
+// Every board of the club, live, beside their one ladder.
+
+import { follow, get } from "../api.js";
+import { diagram, squaresOf } from "../board.js";
+import { card, fill, h, setText, whenChanged } from "../dom.js";
+import { playerBar } from "../player.js";
+import { counted, dotted, resultText, sentence } from "../words.js";
+import { ladderTable } from "./ladder.js";
+
+const TICK_MS = 100;
+const STATES = { waiting: "Waiting", playing: "", private: "On Lichess", off: "Off" };
+const NO_PIECES = "8/8/8/8/8/8/8/8";
+const TILE_SHAPE = 1.4; // height to width
+
+function tile(number) {
+  const board = diagram();
+  const bars = { white: playerBar("White"), black: playerBar("Black") };
+  const state = h("span.state");
+  const latest = h("ul.note.latest");
+  const element = h(
+    "section.tile",
+    { "aria-label": `Board ${number}` },
+    h("h3", `Board ${number}`, state),
+    bars.black.element,
+    board.element,
+    bars.white.element,
+    latest,
+  );
+  const paint = whenChanged((position, move) => board.show(position, { last: squaresOf(move) }));
+  const line = ([, white, black, result]) =>
+    h("li", h("bdi", white), ` ${resultText(result)} `, h("bdi", black));
+  const list = whenChanged((games) => fill(latest, games.map(line)));
+  let play;
+
+  function tick(passed) {
+    Object.entries(bars).forEach(([colour, bar], index) => {
+      const toMove = play?.to_move === colour;
+      const used = toMove && play.running ? Math.max(0, passed - play.delay) : 0;
+      const left = play?.clocks && Math.max(0, play.clocks[index] - used);
+      bar.show({ player: play?.[colour] ?? "", left, toMove });
+    });
+  }
+
+  function show(shown) {
+    play = shown.play;
+    element.dataset.state = shown.state;
+    setText(state, STATES[shown.state] ?? resultText(play?.result ?? "*"));
+    paint(play?.position ?? NO_PIECES, play?.last_move);
+    list(shown.latest);
+    tick(0);
+  }
+
+  return { element, show, tick };
+}
+
+export function clubView({ signal, television }) {
+  const tiles = new Map();
+  const boards = h("div.tiles");
+  const trouble = h("p.summary", { role: "status" }, "Looking for the boards…");
+  const ladder = h("div");
+  let received, lost, wanted, rated, isRating;
+
+  /** On a television, the tiles are as large as lets them all fit. */
+  function fit() {
+    const { clientWidth: width, clientHeight: height } = boards;
+    const sizeWith = (columns) =>
+      Math.min(width / columns, height / Math.ceil(tiles.size / columns) / TILE_SHAPE);
+    const sizes = Array.from({ length: tiles.size }, (_, index) => sizeWith(index + 1));
+    boards.style.setProperty("--tile", `${Math.floor(Math.max(0, ...sizes))}px`);
+  }
+
+  const arrange = whenChanged((numbers) => {
+    for (const number of tiles.keys()) if (!numbers.includes(number)) tiles.delete(number);
+    for (const number of numbers) if (!tiles.has(number)) tiles.set(number, tile(number));
+    fill(
+      boards,
+      numbers.map((number) => tiles.get(number).element),
+    );
+    fit();
+  });
+
+  async function rate() {
+    if (isRating || rated === wanted) return;
+    const revision = wanted;
+    isRating = true;
+    try {
+      const { players } = await get("/api/club/ladder");
+      const none = h("p.summary", "No rated games yet.");
+      fill(ladder, players.length ? ladderTable(players, (name) => h("bdi", name)) : none);
+    } finally {
+      isRating = false;
+    }
+    rated = revision;
+    if (!signal.aborted) rate();
+  }
+
+  function onEvent(club) {
+    [received, lost, wanted] = [performance.now(), false, club.revision];
+    arrange(club.boards.map((each) => each.board));
+    for (const each of club.boards) tiles.get(each.board).show(each);
+    const ignored = club.ignored && `${counted(club.ignored, "bad message")} ignored.`;
+    setText(trouble, dotted(club.trouble && sentence(club.trouble), ignored));
+    rate();
+  }
+
+  function onLost() {
+    [lost, rated] = [true, undefined]; // a board that restarts counts its revisions anew
+  }
+
+  follow("/api/club/events", { onEvent, onLost, signal });
+  const ticker = setInterval(() => {
+    if (!lost) for (const each of tiles.values()) each.tick((performance.now() - received) / 1000);
+  }, TICK_MS);
+  const resizing = new ResizeObserver(fit);
+  resizing.observe(boards);
+  signal.addEventListener("abort", () => {
+    clearInterval(ticker);
+    resizing.disconnect();
+  });
+
+  const other = television
+    ? h("a.button.leave", { href: "#/club" }, "Leave TV view")
+    : h("a.button", { href: "#/club-tv" }, "TV view");
+  return { element: h("div.club", boards, card("Club ladder", trouble, ladder, other)) };
+}
+
+export const clubTelevisionView = (context) => clubView({ ...context, television: true });
