@@ -128,11 +128,12 @@ def test_an_account_follows_a_correction_and_never_goes_to_other_people(board):
     board.cli("adjourn")
     board.cli("players", "Alice", "Ben", "--rename")
     assert accounts(board) == [("Alice", "Alice_L")]
+    for old, new in (("alice", "Alison"), ("Alison", "Alice")):
+        assert board.cli("roster", "rename", old, new).stderr == ""
+        assert accounts(board) == [(new, "Alice_L")]
     board.cli("players", "Ben", "Alice", "--rename")
     board.cli("players", "Alicia", "Carl")
     assert accounts(board) == [("Alice", "Alice_L")]
-    board.cli("roster", "rename", "Alice", "Alison")
-    assert accounts(board) == [("Alison", "Alice_L")]
     assert board.cli("lichess", "pick-up", game.id).exit_code == 0
     board.play_online("Nf3")
 
