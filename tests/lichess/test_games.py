@@ -248,4 +248,5 @@ def test_a_whole_game_with_a_power_cut_after_each_move(alice, seed):
                 if answer["label"] == san:
                     alice.client.post("/api/command", answer["command"])
         alice.await_arrival()
-    assert (game.posted, alice.filed()["result"]) == (alice.own_moves(), "1-0")
+    assert game.posted == alice.own_moves()
+    eventually(lambda: stored_game(alice.data, 1)[0].result == "1-0")
