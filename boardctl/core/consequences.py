@@ -49,7 +49,8 @@ def _of_online_game(command: do.Command, side: RemoteSide, opponent: str) -> str
         case do.OfferDraw() if side.draw_offer == "theirs":
             return "The game is then drawn."
         case do.Adjourn():
-            return "It goes on on Lichess, and so does your clock."
+            unsent = " Your last move may not have arrived." if side.sent else ""
+            return f"It goes on on Lichess, and so does your clock.{unsent}"
     return None
 
 

@@ -334,6 +334,18 @@ def test_a_game_in_progress_is_set_up_put_aside_and_picked_up_where_it_stood():
     assert (table.results, len(table.games[1].plies), table.view.unfinished) == (["1-0"], 9, ())
 
 
+def test_the_board_can_be_freed_while_a_move_cannot_leave():
+    table = OnLichess()
+    table.play_both(OPENING)
+    table.move("h3")
+    table.tap("a")
+    assert "may not have arrived" in table.command(do.Adjourn())
+    table.update(begin=True)
+    assert table.sent is None
+    table.tap("a")
+    assert table.sent == "h3"
+
+
 def test_a_chess960_start_names_its_pieces():
     table = OnLichess(setup=Setup("chess960", 0))
     assert table.view.place.name == "White king g1"

@@ -19,6 +19,11 @@ def change_side(game: Game, **fields: object) -> None:
     game.sheet.change(remote=replace(side_of(game), **fields))
 
 
+def withdraw_sent(game: Game) -> None:
+    shown = side_of(game).on_board
+    change_side(game, sent=None, on_board=shown and min(shown, game.plies))
+
+
 def length(game: Game) -> int:
     return game.plies + bool(side_of(game).sent)
 

@@ -56,8 +56,7 @@ class OnlineNews:
                 line.change_side(game, absence=None if claim_in is None else "gone")
             case do.MoveRefused(_, ply, reason) if game and line.side_of(game).sent:
                 if ply == game.plies + 1:
-                    shown = line.side_of(game).on_board
-                    line.change_side(game, sent=None, on_board=shown and min(shown, game.plies))
+                    line.withdraw_sent(game)
                     self._pieces.note_refusal(reason)
         self._pieces.review()
 

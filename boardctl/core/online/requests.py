@@ -60,6 +60,7 @@ def carry_out(referee: Referee, pieces: OnlinePieces, command: do.UserCommand) -
         case do.Resume():
             pieces.drop_question()
         case do.Adjourn():
+            line.withdraw_sent(game)
             line.change_side(game, draw_offer=None, takeback_offer=None, absence=None)
             game.sheet.change(adjourned=True, discarded=not game.plies)
             game.conclude(UNKNOWN, referee.now)
@@ -112,5 +113,5 @@ _RULES: dict[type[do.UserCommand], tuple[Callable[[Game], object], str]] = {
         lambda game: _may_claim_absence(game) or game.sheet.draw_claim(),
         "there is no draw to claim",
     ),
-    do.Adjourn: (lambda game: not line.side_of(game).sent, "a move is still on its way"),
+    do.Adjourn: (lambda _: True, ""),  # also the way out when Lichess cannot be reached
 }
