@@ -23,7 +23,7 @@ import chess.pgn
 from benchmarks.harness import show
 from boardctl.services.computer.choosing import choose_move
 from boardctl.services.computer.eye import PAWNS_WORTH
-from boardctl.services.computer.levels import LEVELS, Exact
+from boardctl.services.computer.levels import LEVELS
 from boardctl.services.engine.chances import BLUNDER, MATE, chance_lost
 from boardctl.services.engine.positions import with_short_history
 from boardctl.services.engine.process import Engine, Finding
@@ -44,7 +44,8 @@ LICHESS = {  # skill and depth
     8: (20, 22),
 }
 LICHESS_MOST_NODES = 400_000
-SLOW_SHARE = 20  # the slowest players get one position in so many
+SLOW_FROM_LEVEL = 11
+SLOW_SHARE = 10  # the slowest players get one position in so many
 OPENING_PLIES = 4
 LONGEST_GAME = 300  # plies
 DECIDED = 700  # centipawns
@@ -194,8 +195,7 @@ async def errors(options: argparse.Namespace) -> None:
         print(f"{'People, by Lichess':<20} {len(samples):5} {by_lichess}")
         await show_errors("People", judge, samples, [each.played for each in samples])
         players = [
-            (f"Level {n}", our_level(engine, n), isinstance(LEVELS[n], Exact))
-            for n in options.levels
+            (f"Level {n}", our_level(engine, n), n >= SLOW_FROM_LEVEL) for n in options.levels
         ]
         players += [(f"Lichess {n}", lichess_level(uci, n), n >= 7) for n in options.lichess]
         for name, player, is_slow in players:
