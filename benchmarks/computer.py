@@ -33,8 +33,8 @@ def reply_shown(running: Running) -> chess.Move | None:
     deadline = time.monotonic() + 30
     while (status := ask(running.data, GetStatus())).computer and not status.carry_out:
         assert time.monotonic() < deadline, status.headline
-        if status.computer.answers:
-            running.order(**status.computer.answers[-1].command)
+        if status.answers:
+            running.order(**status.answers[-1].command)
         time.sleep(0.05)
     return chess.Move.from_uci(status.carry_out) if status.carry_out else None
 
