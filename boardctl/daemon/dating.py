@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -40,6 +41,7 @@ class Dating:
         self._notes = _load(self._path, runner.data)
         self._saved = msgspec.json.encode(self._notes)
         self._changed = asyncio.Event()
+        self._saving = threading.Lock()
         runner.listen(self._note_undated_game)
 
     def take_phone_time(self, now: datetime.datetime) -> None:
@@ -51,6 +53,12 @@ class Dating:
         self._changed.set()
 
     async def run(self, report: Report) -> None:
+        try:
+            await self._keep_dating(report)
+        finally:
+            self._save()  # the daemon may be stopping with news that has not been written
+
+    async def _keep_dating(self, report: Report) -> None:
         while True:
             self._changed.clear()
             if not self._trust_clock and wall_date.is_synchronised():
@@ -61,7 +69,7 @@ class Dating:
             if today != self._runner.snapshot.date:
                 self._runner.carry_out(do.SetDate(today))
             await self._date_games()
-            await self._save()
+            await asyncio.to_thread(self._save)
             report(None)
             if now:
                 midnight = datetime.datetime.combine(now.date() + _DAY, datetime.time())
@@ -93,11 +101,12 @@ class Dating:
                     await self._runner.carry_out_and_save(do.DateGame(id, time.date().isoformat()))
                 del self._notes.undated[id]
 
-    async def _save(self) -> None:
-        content = msgspec.json.encode(self._notes)
-        if content != self._saved:
-            with suppress(OSError):  # a full disk is shown already; this is tried again next time
-                await asyncio.to_thread(write_atomically, self._path, content)
+    def _save(self) -> None:
+        # A full disk is shown already, and this is tried again next time.
+        with self._saving, suppress(OSError):
+            content = msgspec.json.encode(self._notes)
+            if content != self._saved:
+                write_atomically(self._path, content)
                 self._saved = content
 
 
