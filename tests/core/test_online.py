@@ -346,6 +346,17 @@ def test_the_board_can_be_freed_while_a_move_cannot_leave():
     assert table.sent == "h3"
 
 
+@pytest.mark.parametrize("waiting", [do.Inspect(on=True), do.Show("keyboard"), do.Show("table")])
+def test_a_game_that_begins_takes_the_screen(waiting):
+    table = OnLichess()
+    table.update(status="aborted")
+    table.command(waiting)
+    table.update(begin=True)
+    table.wait(2)
+    table.play_both("e4")
+    assert table.view.screen == "playing"
+
+
 def test_a_chess960_start_names_its_pieces():
     table = OnLichess(setup=Setup("chess960", 0))
     assert table.view.place.name == "White king g1"

@@ -165,11 +165,13 @@ class Navigation:
             self._ended_at, self.showing_result = referee.ended_at, True
             wait = DOUBLE_TAP if self.screen in ("ready", "setup") else REFLEX
             self.buttons.ignore(until=referee.ended_at + wait)
-        if self.overlay == "puzzle" and (referee.in_play or referee.is_online):
+        if self.overlay == "puzzle" and referee.in_play:
             self.show(None)
         before, self._progress = self._progress, self._progress_now()
         if before == self._progress:
             return
+        if referee.is_online and before[0] != self._progress[0] and self.overlay != "off":
+            self.show(None)  # whatever passed the time during the seek
         game = referee.in_play
         is_outdated = game and game.plies and self.overlay in ("table", "pairing", "ladder")
         if self.overlay in ("menu", "moments") or is_outdated:
