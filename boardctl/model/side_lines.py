@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from boardctl.errors import RefusedError
 from boardctl.model import moves, rules
-from boardctl.model.game import GameRecord, Ply, SideLine
+from boardctl.model.game import DoubtRecord, GameRecord, Ply, SideLine
 
 Plies: TypeAlias = tuple[Ply, ...]
 
@@ -62,9 +62,10 @@ def with_plies(game: GameRecord, plies: Plies) -> GameRecord:
         return game
     if game.plies[shared:]:
         game = with_side_line(game, SideLine(shared + 1, game.plies[shared:]))
+    lost_at = DoubtRecord(len(game.plies)) if game.incomplete else None  # which these moves mend
     game = game.changed(
         plies=plies,
-        doubts=tuple(doubt for doubt in game.doubts if doubt.last_ply <= shared),
+        doubts=tuple(each for each in game.doubts if each.last_ply <= shared and each != lost_at),
         settled_doubts=tuple(doubt for doubt in game.settled_doubts if doubt.last_ply <= shared),
         incomplete=False,
         guessed=False,

@@ -3,6 +3,9 @@
 from playwright.sync_api import expect
 
 PHONE, DESKTOP, TELEVISION = (360, 740), (1280, 800), (1920, 1080)
+_SHOWS = """(moves) => String(moves) === String([...document.querySelectorAll(".moves li > *")].map(
+  (move) => [...move.childNodes].filter((part) => !part.matches?.(".sign"))
+    .map((part) => part.textContent).join("")))"""
 
 
 def square(page, name):
@@ -26,7 +29,8 @@ def drag(page, source, target):
 
 
 def shows_moves(page, moves):
-    expect(page.locator(".moves li > *")).to_have_text(moves.split())
+    """With any mark of a doubt, and without those of a review, which may come at any time."""
+    page.wait_for_function(_SHOWS, arg=moves.split(), timeout=30_000)
 
 
 def play(page, move, moves):

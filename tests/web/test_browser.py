@@ -110,11 +110,8 @@ def test_the_live_page_follows_the_board_and_reconnects(served, visit):
 
 def test_squares_to_put_right_are_marked(served, visit):
     page = visit(served.serve().url)
-    served.lift("a1")
-    served.place("h5")
-    expect(page.locator(".warnings")).to_have_text("A rook does not move so")
-    served.place("h4")
-    expect(page.locator(".warnings")).to_have_text("Put a piece on a1 · Clear h4 h5")
+    served.arrange(served.closed ^ sum(map(served.wired, ("a1", "h4", "h5", "a5"))))
+    expect(page.locator(".warnings")).to_have_text("Put a piece on a1 · Clear a5 h4 h5")
     expect(page.locator(".square.fill")).to_have_attribute("data-square", "a1")
 
 

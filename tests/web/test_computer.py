@@ -17,8 +17,8 @@ def move(page, uci):
 
 
 def choose_computer(page, you_play):
-    page.get_by_label("Level").select_option("2")
-    page.get_by_label("You play").select_option(label=you_play)
+    page.get_by_role("combobox", name="Level", exact=True).select_option("2")
+    page.get_by_role("combobox", name="You play").first.select_option(label=you_play)
     button(page, "Play the computer").click()
 
 
