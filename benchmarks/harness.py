@@ -25,7 +25,7 @@ _PROBED = """
 import collections, os, time, smbus2
 from boardctl.core.ui import backlight
 from benchmarks.probe import Probe
-from boardctl.daemon import startup
+from boardctl.daemon import assembly
 from boardctl.devices.display.oled import Oled
 from boardctl.settings import Display
 
@@ -37,7 +37,7 @@ class Bus:
 
 frames, gaps = collections.deque(maxlen=2000), collections.Counter()
 asked, replies = [], []
-basic = startup.answer_requests
+basic = assembly.answer_requests
 
 def with_probe(running, *parts):
     def note(image):
@@ -60,8 +60,8 @@ def with_probe(running, *parts):
     running.handlers.add(Probe, probe)
     basic(running, *parts)
 
-smbus2.SMBus, startup.answer_requests = Bus, with_probe
-startup.Oled = lambda _, now: Oled(Display(), now)
+smbus2.SMBus, assembly.answer_requests = Bus, with_probe
+assembly.Oled = lambda _, now: Oled(Display(), now)
 if seconds := os.environ.get("BLANK_AFTER"):
     backlight.DIM_AFTER = backlight.BLANK_AFTER = float(seconds)
 from boardctl.cli import main
@@ -131,7 +131,11 @@ def _figure(path: str, name: str) -> int:
 
 
 @contextmanager
-def daemon(data: Path, settings: str = "", **environment: str) -> Iterator[Running]:
+def daemon(
+    data: Path, settings: str = "", *, probed: bool = True, **environment: str
+) -> Iterator[Running]:
+    """The probe loads the program in another order, so a start is timed without it."""
+    program = ["-c", _PROBED] if probed else ["-m", "boardctl"]
     with scratch() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         (folder / "settings.toml").write_text(settings)
         systemd.bind(str(folder / "notify"))
@@ -139,7 +143,7 @@ def daemon(data: Path, settings: str = "", **environment: str) -> Iterator[Runni
         options = ["--data", str(data), "--config", str(folder / "settings.toml"), "--port", "0"]
         start = time.monotonic()
         with subprocess.Popen(
-            [sys.executable, "-c", _PROBED, "run", "--simulate", *options],
+            [sys.executable, *program, "run", "--simulate", *options],
             env=os.environ | environment | {"NOTIFY_SOCKET": str(folder / "notify")},
             stderr=subprocess.PIPE,
             text=True,

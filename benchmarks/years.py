@@ -69,7 +69,7 @@ def archive_of(games: int) -> None:
         build_archive(data, games)
         starts = []
         for _ in range(5):
-            with daemon(data) as running:
+            with daemon(data, probed=False) as running:
                 starts.append(running.started_in)
                 status = median(command("status", "--data", data)[0] for _ in range(3))
         show("start to first scan", f"{1000 * median(starts):.0f} ms")

@@ -4,10 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from boardctl.core import commands as do
 from boardctl.core.effects import Doze, Effect, Sound
-from boardctl.daemon.core_runner import CoreRunner
 from boardctl.daemon.notify import notify
 from boardctl.devices.buzzer import PATTERNS
 from boardctl.devices.scan_process.link import Pins, ScanLink
@@ -22,6 +22,9 @@ from boardctl.devices.scan_process.protocol import (
 from boardctl.errors import BoardctlError
 from boardctl.model.events import End, PinEvent, Press, Release, Seconds
 from boardctl.settings import Settings
+
+if TYPE_CHECKING:
+    from boardctl.daemon.core_runner import CoreRunner
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +52,7 @@ class Scanning:
         self._buzzer_off = True
         self._beat = asyncio.Event()
 
-    def attach(self, runner: CoreRunner) -> None:
+    def attach(self, runner: "CoreRunner") -> None:
         assert self._link
         self._runner = runner
         runner.before_acting(self._read)

@@ -169,7 +169,7 @@ def test_bad_settings_are_explained_without_the_password(tmp_path, lines, cause)
 
 
 def test_without_a_club_none_of_it_is_loaded():
-    script = "import sys, boardctl.daemon.startup, boardctl.web.app; print(*sys.modules)"
+    script = "import sys, boardctl.daemon.assembly, boardctl.web.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "mqtt" not in loaded and "boardctl.club" not in loaded
 

@@ -206,6 +206,6 @@ def test_the_menu_opens_it_and_a_game_that_begins_closes_it(tmp_path):
 
 
 def test_a_board_that_only_plays_loads_nothing_of_it():
-    code = "import sys, boardctl.daemon.startup, boardctl.web.app; print(*sys.modules)"
+    code = "import sys, boardctl.daemon.assembly, boardctl.web.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"openskill", "boardctl.ladder"} & set(loaded)
