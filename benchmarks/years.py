@@ -123,7 +123,8 @@ async def a_thousand_games(data: Path) -> None:
     async with running_board(Settings(), data, SimulatedPins()) as board:
         runner, start = board.runner, time.monotonic() + 1
         runner.carry_out(do.SetClock("90+30"))
-        for step in evening(games(marks[-1]), replace(TIDY, presses_clock=True), seed=2):
+        played = games(marks[-1] + 1)  # each is filed when the pieces are set up for the next
+        for step in evening(played, replace(TIDY, presses_clock=True), seed=2):
             if not isinstance(step, TimedCommand):
                 runner.take_pin_events([replace(step, time=start + step.time)])
                 await asyncio.sleep(0)
