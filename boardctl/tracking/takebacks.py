@@ -40,7 +40,10 @@ def takebacks(
     else:
         return
     others_astray = reading.wrong(switches) & switches.closed & ~(line.step.touched | bit)
+    # A piece of the takeback before may be home already, though off centre.
+    awaited = reading.touched & reading.wrong(switches) & line.occupied if reading.retreated else 0
     reading = _take_back(reading, line.parent, line.step, time, cost)
+    reading = replace(reading, touched=reading.touched | awaited)
     yield replace(reading, cost=reading.cost + costs.TWO_ASTRAY) if others_astray else reading
     # The moves before it may have been put back first.
     line = reading.line

@@ -32,6 +32,14 @@ def test_a_piece_that_landed_unseen_is_asked_for_until_it_is_centred(bench, sign
     assert (bench.game.advice, bench.game.doubts, bench.game.faults.squares) == (None, (), 0)
 
 
+@pytest.mark.parametrize("centred_after", [1.5, 3])
+def test_a_takeback_whose_piece_is_put_back_off_centre_is_no_pair_of_moves(bench, centred_after):
+    bench.carry(f"{OPENING} f1e2 f8e7")
+    bench.do(f"3 -e7 2.5 -e2 .6 +f1 {centred_after} +f8 4")
+    bench.carry("f1c4 g8f6")
+    assert bench.moves == f"{OPENING} f1c4 g8f6"
+
+
 def test_a_piece_in_the_hand_is_not_asked_for(bench):
     bench.carry(OPENING)
     bench.do("-f1 6 +c4 2")
