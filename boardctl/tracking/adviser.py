@@ -7,6 +7,7 @@ from boardctl.model.events import Seconds, Squares
 from boardctl.tracking import leaving, missing_pieces, timeouts, wrong_moves
 from boardctl.tracking.beam import Beam
 from boardctl.tracking.context import Context
+from boardctl.tracking.guesses import OPENING_PLIES
 from boardctl.tracking.lines import Line
 from boardctl.tracking.reading import Reading
 from boardctl.tracking.rule_words import why_barred
@@ -15,6 +16,7 @@ from boardctl.tracking.view import Advice
 
 REMINDED_AFTER: Seconds = 3.5  # a request to centre a piece is made twice
 MOST_RIVALS_HEARD = 3
+HEARD_WITHIN_ON_A_SOUND_BOARD = 2.0  # a cost
 
 
 class Adviser:
@@ -38,7 +40,9 @@ class Adviser:
 
     def review(self, now: Seconds, still: Seconds) -> None:
         switches, best, advice = self._context.switches, self._beam.best, self.advice
-        if best.line.occupied == switches.closed and not best.has_faults:
+        if best.line.occupied == switches.closed and not (
+            best.has_faults or self._rivals_to_hear()
+        ):
             self.advice = self._request = None
             return
         if advice and advice.kind == "illegal":
@@ -82,15 +86,26 @@ class Adviser:
     def _ask_to_centre(
         self, best: Reading, now: Seconds, dead: Squares, *, is_pressed: bool
     ) -> Advice | None:
-        # On a board that misses pieces, what looks like a capture may be one more of them.
-        rivals = self._beam.rivals()[:MOST_RIVALS_HEARD] if best.has_faults else []
-        for reading in (best, *rivals):
+        switches = self._context.switches
+        for reading in (best, *self._rivals_to_hear()):
             request = missing_pieces.about_landing(
-                reading, self._context.switches, now, dead, is_pressed=is_pressed
+                reading, switches, now, dead, is_pressed=is_pressed, has_faults=best.has_faults
             )
             if request and not leaving.may_be_leaving(self._context, best, now):
-                return self._worded(request, now)
+                return self._worded(request, now) if reading is best or best.has_faults else request
         return None
+
+    def _rivals_to_hear(self) -> list[Reading]:
+        """What looks like a capture, or like odds, may be a piece that went unseen."""
+        context, beam, best = self._context, self._beam, self._beam.best
+        rivals = beam.rivals()
+        if best.has_faults:
+            return rivals[:MOST_RIVALS_HEARD]
+        was_there = context.odds.empty & context.switches.seen_closed
+        if was_there and best.line.ply <= OPENING_PLIES:
+            rivals += beam.rival_starts()
+        limit = best.total + HEARD_WITHIN_ON_A_SOUND_BOARD
+        return [r for r in rivals if r.has_faults and r.total < limit][:MOST_RIVALS_HEARD]
 
     def _worded(self, request: Advice, now: Seconds) -> Advice:
         if request != self._request:

@@ -118,11 +118,11 @@ class Beam:
         others = (difference(self.best.line, rival.line) for rival in rivals[:MOST_RIVALS])
         return (*self.best.alternatives, *(other for other in others if other is not None))
 
-    def has_rival_start(self) -> bool:
-        """Whether a reading from another start position fits about as well as the best."""
+    def rival_starts(self) -> list[Reading]:
+        """The readings from another start position that fit about as well as the best."""
         best = self.best
         limit = best.total + costs.DOUBT_WITHIN
-        return any(r.line.odds != best.line.odds and r.total < limit for r in self.readings)
+        return [r for r in self.readings if r.line.odds != best.line.odds and r.total < limit]
 
     def unanswered(self) -> Reading | None:
         """The reading that would be the best, if its illegal move had been answered."""

@@ -14,14 +14,20 @@ PLIES_REMEMBERED = 4  # after more, a request to centre a piece has been heard a
 
 
 def about_landing(
-    best: Reading, switches: Switches, now: Seconds, dead: Squares, *, is_pressed: bool
+    best: Reading,
+    switches: Switches,
+    now: Seconds,
+    dead: Squares,
+    *,
+    is_pressed: bool,
+    has_faults: bool,
 ) -> Advice | None:
     """A piece has been moved, and has not been seen since.
 
     It may be in the hand, so a board that has shown no fault waits for the turn to pass.
     """
     line = best.line
-    patience = timeouts.GUESS_REST if best.has_faults else timeouts.HELD_TOO_LONG
+    patience = timeouts.GUESS_REST if has_faults else timeouts.HELD_TOO_LONG
     since = now - patience + timeouts.ROUNDING
     unseen = line.occupied & ~switches.closed & best.excused & ~(dead | switches.chattering)
     later = 0
@@ -37,10 +43,11 @@ def about_landing(
         played = played.parent
     wrong = best.wrong(switches)
     lifted = wrong & line.movers
-    if lifted.bit_count() == 1 and wrong == lifted:
+    if lifted.bit_count() == 1 and not wrong & switches.closed:
         origin = chess.msb(lifted)
         is_gone = is_pressed or best.since(origin, switches) <= since
-        if is_gone and line.steps_from(origin) and (best.has_faults or not lifted & line.kings):
+        has_a_move = any(not wrong & ~step.touched for step in line.steps_from(origin))
+        if is_gone and has_a_move and (has_faults or not lifted & line.kings):
             return _centre(line, origin)
     return None
 

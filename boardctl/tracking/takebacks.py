@@ -43,6 +43,9 @@ def takebacks(
     # A piece of the takeback before may be home already, though off centre.
     awaited = reading.touched & reading.wrong(switches) & line.occupied if reading.retreated else 0
     reading = _take_back(reading, line.parent, line.step, time, cost)
+    if awaited and reading.has_faults and not awaited & switches.closed:
+        unseen = reading.cost - cost + costs.FURTHER_TAKEBACK + costs.LANDING_UNSEEN
+        yield replace(reading, cost=unseen, excused=reading.excused | awaited)
     reading = replace(reading, touched=reading.touched | awaited)
     yield replace(reading, cost=reading.cost + costs.TWO_ASTRAY) if others_astray else reading
     # The moves before it may have been put back first.

@@ -84,3 +84,27 @@ def test_players_who_centre_on_request_have_their_games_read():
             bench.close()
             exact[hands] += bench.game.moves == moves
     assert exact["obedient"] >= 9 > exact["deaf"]
+
+
+def test_a_capture_that_lands_unseen_is_asked_for(bench):
+    bench.carry(f"{OPENING} d2d4")
+    bench.do("-e5 .4 -d4 15")
+    assert "pawn that left e5" in request(bench)
+
+
+def test_an_unlikely_capture_that_nothing_showed_may_be_an_unseen_move(bench):
+    bench.carry("e2e4 e7e6 f1c4 g8f6")
+    bench.do("-c4 15")
+    assert "bishop that left c4" in request(bench)
+
+
+def test_a_first_move_that_looks_like_odds_is_asked_for_at_the_reply(bench):
+    bench.do("2 -g1 5 -d7 .4 +d5 1")
+    assert "knight that left g1" in request(bench)
+    bench.do("+f3 2")
+    assert bench.moves == "g1f3 d7d5"
+
+
+def test_an_unseen_first_move_outlasts_a_reply_that_is_put_back(bench):
+    bench.do("2 -g1 5 -d7 .4 +d6 2 -d6 .4 +d7 2 -d7 .4 +d5 1 +f3 2")
+    assert bench.moves == "g1f3 d7d5"

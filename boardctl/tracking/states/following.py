@@ -76,7 +76,10 @@ class Following(OnBeam):
         context, best = self._context, self._beam.best
         sheet, checkpoints = context.sheet, context.checkpoints
         wrong = best.wrong(context.switches)
-        if event := self._departure(wrong, still):
+        event = self._departure(wrong, still)
+        if isinstance(event, NoGame) and context.has_begun and self._may_have_opened_unseen():
+            context.forget_game()
+        elif event:
             return event
         if not context.has_begun and (event := self._review_start(now, still)):
             return event
@@ -139,6 +142,13 @@ class Following(OnBeam):
                 reading.charge(beam.best.cost + costs.TAKEN_OFF_AGAIN)
             beam.add([reading for reading in readings if reading.line.odds], now)
         return None
+
+    def _may_have_opened_unseen(self) -> bool:
+        """Whether what was taken back may have been a reply, to a move that looks like odds."""
+        best = self._beam.best
+        if best.line.ply or not best.line.odds or best.wrong(self._context.switches):
+            return False
+        return any(rival.line.ply for rival in self._beam.rival_starts())
 
     def _barred_castling(self) -> tuple[Line, Step] | None:
         """The game so far and a castling that is not allowed, while that waits for its reply."""

@@ -101,7 +101,7 @@ class OnBeam(State, ABC):
             line.back_to(line.ply - RECENT_PLIES).forget_steps()
             beam.freeze_old_moves()
             if context.odds.empty:
-                context.is_start_in_doubt = beam.has_rival_start()
+                context.is_start_in_doubt = bool(beam.rival_starts())
                 context.start.add_home(line.back_to(0).occupied)
             self._learn_faults()
             if best.has_faults:
