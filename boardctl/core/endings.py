@@ -63,6 +63,9 @@ class Position(NamedTuple):
     doubts: tuple[DoubtRecord, ...] = ()
     clock: Clock | None = None
 
+    def leads_on_from(self, earlier: "Position") -> bool:
+        return earlier.has_moves_of(self.plies[: len(earlier.plies)])
+
     def has_moves_of(self, plies: tuple[Ply, ...]) -> bool:
         if len(plies) != len(self.plies):
             return False
@@ -82,6 +85,7 @@ class EndingJudge:
         self._scores: list[tuple[float, Position]] = []
         self._stillness: Seconds = 0.0  # the longest since the last event
         self._gone_back = 0  # plies, with no move since
+        self._last_detour = 0  # the furthest ply at which one began
         pressed = [n for n, ply in enumerate(position.plies, 1) if ply.took is not None]
         self._moves, self._presses = len(position.plies), len(pressed)
         # The share of moves with no press, as of the latest press.
@@ -113,11 +117,13 @@ class EndingJudge:
         return self._standing
 
     def note_lost(self) -> None:
+        self._note_detour()
         self._event(self._standing, LOST, self._usual())
         self._stood_on = False
 
     def note_gone_back(self, *, was_lost: bool) -> None:
         """The pieces were put back to an earlier position, by no moves that could be read."""
+        self._note_detour()
         if was_lost:
             self._add(GOING_BACK[-1] - LOST)
         else:
@@ -134,6 +140,8 @@ class EndingJudge:
             return
         if is_amended:  # however far back the new reading reaches, the hands did one thing
             back, added = 1, added[-1:]
+        if back or any(ply.illegal for ply in added):
+            self._note_detour()
         gone_before, self._gone_back = self._gone_back, self._gone_back + back
         score = GOING_BACK[min(self._gone_back, 4)] - GOING_BACK[min(gone_before, 4)]
         score += ILLEGAL_MOVE * sum(ply.illegal for ply in added)
@@ -149,26 +157,42 @@ class EndingJudge:
     def assume(self, positions: list[Position]) -> None:
         """Endings that were suspected before a restart, likeliest first."""
         self._scores = [(CHOSEN_ABOVE - rank, each) for rank, each in enumerate(positions)]
+        if any(not self._standing.leads_on_from(each) for each in positions):
+            self._last_detour = max(len(each.plies) for each in positions)
 
     def suspected(self) -> list[Position]:
         return [each for score, each in self._scores[:MOST_OFFERED] if score > OFFERED_ABOVE]
 
-    def verdict(self, final: Position, least: float) -> tuple[Position, list[Position], bool]:
+    def verdict(
+        self, final: Position, *, is_over: bool, goes_on: bool
+    ) -> tuple[Position, list[Position], bool]:
         """Where play stopped, the other endings to offer, and whether the rest was analysis."""
-        unpressed = self._for_no_press()
-        scores = [(score + unpressed, position) for score, position in self._scores]
+        has_stopped_pressing = self._unpressed >= 2 and self._forgotten < SELDOM_FORGOTTEN
+        if is_over and not has_stopped_pressing:
+            # A long think and then quick moves is how a mate is played, and it needs no press.
+            scores = [(score, each) for score, each in self._scores if self._has_detour_after(each)]
+        else:
+            scores = [(score + self._for_no_press(), each) for score, each in self._scores]
         own = max((score for score, each in scores if each.has_moves_of(final.plies)), default=0.0)
         others = [(score, each) for score, each in scores if not each.has_moves_of(final.plies)]
+        least = OFFERED_AT_REST_ABOVE if is_over or goes_on else OFFERED_ABOVE
         if not others or others[0][0] < max(least, own - OFFERED_WITHIN):
             return final, [], own > CHOSEN_ABOVE
-        has_stopped_pressing = self._unpressed >= 2 and self._forgotten < SELDOM_FORGOTTEN
         needed = OFFERED_ABOVE if has_stopped_pressing else CHOSEN_ABOVE
-        if others[0][0] <= max(needed, own):
+        is_pace_alone = not (has_stopped_pressing or self._has_detour_after(others[0][1]))
+        if is_pace_alone or others[0][0] <= max(needed, own):
             return final, [each for _, each in others[:MOST_OFFERED]], own > CHOSEN_ABOVE
         (best, chosen), *rest = others
         ranked = sorted([*rest, (max(own, 0.0), final)], key=_by_score, reverse=True)
         is_clear = ranked[0][0] < best - OFFERED_WITHIN
         return chosen, [] if is_clear else [each for _, each in ranked[:MOST_OFFERED]], True
+
+    def _has_detour_after(self, ending: Position) -> bool:
+        """Whether the players have since gone back, broken a rule or lost the board."""
+        return len(ending.plies) <= self._last_detour
+
+    def _note_detour(self) -> None:
+        self._last_detour = max(self._last_detour, len(self._standing.plies))
 
     @property
     def _pause(self) -> Seconds:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from boardctl.core.endings import OFFERED_ABOVE, OFFERED_AT_REST_ABOVE, EndingJudge, Position
+from boardctl.core.endings import EndingJudge, Position
 from boardctl.core.scoresheet import Scoresheet
 from boardctl.model import side_lines
 from boardctl.model.clock import Clock
@@ -47,8 +47,8 @@ class History:
         shared = shared_plies(before, final.plies)
         if before[shared:] and final.plies[shared:] and len(before) - shared > 1:
             sheet.keep_line(shared, before[shared:])
-        least = OFFERED_AT_REST_ABOVE if goes_on or sheet.board.is_game_over() else OFFERED_ABOVE
-        chosen, others, was_analysed = self.judge.verdict(final, least)
+        is_over = sheet.board.is_game_over()
+        chosen, others, was_analysed = self.judge.verdict(final, is_over=is_over, goes_on=goes_on)
         record = side_lines.with_plies(sheet.record, chosen.plies)
         if was_analysed:  # so nothing that was lost afterwards is missing from the game
             doubts = (doubt for doubt in chosen.doubts if doubt.last_ply <= len(chosen.plies))

@@ -55,6 +55,31 @@ def test_a_mate_that_is_found_in_analysis_is_no_result():
     assert (table.view.screen, table.results, len(table.view.game.plies)) == ("asking", ["*"], 8)
 
 
+@pytest.mark.parametrize("control", ["none", "15+10"])
+@pytest.mark.parametrize("thought", [20, 45, 120])
+@pytest.mark.parametrize("quick", [0, 2])
+def test_a_mate_after_a_long_think_is_the_result(control, thought, quick):
+    moves = "d4 f5 Bg5 h6 Bh4 g5 Bg3 f4 e3 h5 Bd3 Rh6 Qxh5+ Rxh5".split()
+    table, slow = Table(control), len(moves) - quick
+    table.play(" ".join(moves[:slow]), press=control != "none", think=3)
+    table.wait(thought)
+    table.play(" ".join(moves[slow:]), press=control != "none", think=1.5)
+    table.move("Bg6#")
+    table.wait(3)
+    assert (table.results, table.sans) == (["1-0"], " ".join([*moves, "Bg6#"]))
+
+
+def test_pace_alone_cuts_no_game_short():
+    table = Table()
+    table.play(GAME, think=8)
+    table.wait(40)
+    table.play("Bh4 g5 Bg3 Bg4 a3 a6", think=0.8)
+    table.wait(3)
+    table.pack_up()
+    assert table.sans == f"{GAME} Bh4 g5 Bg3 Bg4 a3 a6"
+    assert 12 in map(len, game_report(table.view.game, table.view.match).other_endings)
+
+
 def test_a_flag_that_falls_in_analysis_is_no_result():
     table = resigned_at("2+0")
     table.play("Bh4 g5 Bg3", think=2)
