@@ -96,11 +96,11 @@ class EndingJudge:
 
     @property
     def suspects_analysis(self) -> bool:
-        return bool(self._scores) and self._scores[0][0] > OFFERED_ABOVE
+        return any(score > OFFERED_ABOVE for score, _ in self._not_by_pace_alone())
 
     @property
     def is_sure_of_analysis(self) -> bool:
-        return bool(self._scores) and self._scores[0][0] > CHOSEN_ABOVE
+        return any(score > CHOSEN_ABOVE for score, _ in self._not_by_pace_alone())
 
     def note_stillness(self, seconds: Seconds) -> None:
         self._stillness = max(self._stillness, seconds)
@@ -167,10 +167,9 @@ class EndingJudge:
         self, final: Position, *, is_over: bool, goes_on: bool
     ) -> tuple[Position, list[Position], bool]:
         """Where play stopped, the other endings to offer, and whether the rest was analysis."""
-        has_stopped_pressing = self._unpressed >= 2 and self._forgotten < SELDOM_FORGOTTEN
+        has_stopped_pressing = self._has_stopped_pressing
         if is_over and not has_stopped_pressing:
-            # A long think and then quick moves is how a mate is played, and it needs no press.
-            scores = [(score, each) for score, each in self._scores if self._has_detour_after(each)]
+            scores = self._not_by_pace_alone()  # and the last move needs no press
         else:
             scores = [(score + self._for_no_press(), each) for score, each in self._scores]
         own = max((score for score, each in scores if each.has_moves_of(final.plies)), default=0.0)
@@ -179,19 +178,26 @@ class EndingJudge:
         if not others or others[0][0] < max(least, own - OFFERED_WITHIN):
             return final, [], own > CHOSEN_ABOVE
         needed = OFFERED_ABOVE if has_stopped_pressing else CHOSEN_ABOVE
-        is_pace_alone = not (has_stopped_pressing or self._has_detour_after(others[0][1]))
-        if is_pace_alone or others[0][0] <= max(needed, own):
+        if self._rests_on_pace(others[0][1]) or others[0][0] <= max(needed, own):
             return final, [each for _, each in others[:MOST_OFFERED]], own > CHOSEN_ABOVE
         (best, chosen), *rest = others
         ranked = sorted([*rest, (max(own, 0.0), final)], key=_by_score, reverse=True)
         is_clear = ranked[0][0] < best - OFFERED_WITHIN
         return chosen, [] if is_clear else [each for _, each in ranked[:MOST_OFFERED]], True
 
-    def _has_detour_after(self, ending: Position) -> bool:
-        """Whether the players have since gone back, broken a rule or lost the board."""
-        return len(ending.plies) <= self._last_detour
+    @property
+    def _has_stopped_pressing(self) -> bool:
+        return self._unpressed >= 2 and self._forgotten < SELDOM_FORGOTTEN
+
+    def _rests_on_pace(self, ending: Position) -> bool:
+        """A long think and then quick moves are also how a mate or a time scramble is played."""
+        return len(ending.plies) > self._last_detour and not self._has_stopped_pressing
+
+    def _not_by_pace_alone(self) -> list[tuple[float, Position]]:
+        return [(score, each) for score, each in self._scores if not self._rests_on_pace(each)]
 
     def _note_detour(self) -> None:
+        """The players go back, break a rule or lose the board."""
         self._last_detour = max(self._last_detour, len(self._standing.plies))
 
     @property
@@ -221,7 +227,8 @@ class EndingJudge:
         if self._stood_on and not self._is_off and len(standing.plies) >= SHORTEST_GAME:
             fit = min(MOST_FOR_A_PAUSE, _AFTER_RESIGNING.log_density(pause) - expected)
             self._propose(standing, ANALYSED_AT_ALL + fit + score)
-        if len(position.plies) > len(standing.plies) and not self.is_sure_of_analysis:
+        is_like_analysis = self._scores and self._scores[0][0] > CHOSEN_ABOVE
+        if len(position.plies) > len(standing.plies) and not is_like_analysis:
             self._pauses += 1
             self._sum_of_logs += log(pause)
             self._sum_of_squares += log(pause) ** 2

@@ -80,6 +80,16 @@ def test_pace_alone_cuts_no_game_short():
     assert 12 in map(len, game_report(table.view.game, table.view.match).other_endings)
 
 
+def test_a_time_scramble_ends_on_time_where_the_clock_switches_on_the_move():
+    table = Table("2+0", switch_on_move=True)
+    table.play(GAME, think=8)
+    table.wait(60)
+    table.play("Bh4 g5 Bg3 Bg4 a3 a6", think=0.8)
+    table.wait(30)
+    assert (table.results, table.view.game.reason) == (["0-1"], "time")
+    assert not table.view.game.other_endings
+
+
 def test_a_flag_that_falls_in_analysis_is_no_result():
     table = resigned_at("2+0")
     table.play("Bh4 g5 Bg3", think=2)
