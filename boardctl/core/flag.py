@@ -47,7 +47,8 @@ def judge(referee: Referee) -> None:
         referee.stop_without_result(game, flag.time, needs_presses=game.was_pressed)
         return
     game.write_moves(game.sheet.board.move_stack[: flag.plies], referee.now)
-    game.sheet.change(other_endings=())  # it was played up to the flag
+    if game.plies == flag.plies:  # it was played up to the flag
+        game.sheet.change(other_endings=())
     on_time = rules.flag_ending(game.sheet.board, flag.clock.turn == game.record.white_end)
     referee.conclude(game, (game.plies and following.ending_of(game)) or on_time, flag.time)
     referee.retire()
