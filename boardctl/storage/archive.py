@@ -13,7 +13,7 @@ from boardctl.errors import InvalidInputError, NotFoundError, StorageError
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.model.people import People
-from boardctl.model.seats import Player, folded
+from boardctl.model.seats import UNNAMED, Player, folded
 from boardctl.storage import database, roster
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
 from boardctl.storage.name_search import names_holding
@@ -209,6 +209,8 @@ class Archive:
             "SELECT total(first_wins), total(second_wins), total(drawn), total(undecided)"
             " FROM matches WHERE first = ? AND second = ?"
         )
+        if set(players) & set(UNNAMED):  # a file's nameless players are other people
+            query += """ AND NOT instr(record, '"imported_from":"')"""
         one, other = map(folded, players)
         if not self._connection:
             return Tally()

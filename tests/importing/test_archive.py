@@ -166,3 +166,11 @@ def test_after_a_kill_the_same_import_adds_the_rest(daemon, victim):
     assert sum(match["games"] for match in matches_of(daemon.data)) == 400
     check_restorable(paths.database(daemon.data))
     assert not list(daemon.data.glob(".boardctl-partial-*"))
+
+
+def test_nameless_games_are_no_wins_of_the_boards_unnamed_players(tmp_path):
+    store(tmp_path, [record(1, 1, "e4 e5", "0-1")], [("Player 1", "Player 2")])
+    bring(tmp_path, "1. d4 d5 1-0\n\n1. c4 e5 1-0\n")
+    assert len(stored(tmp_path)) == 3
+    [match] = json_lines(boardctl("score", "--match", "1", "--json", "--data", tmp_path).stdout)
+    assert match["head_to_head"]["wins"] == [0, 1]
