@@ -25,7 +25,8 @@ def game_detail(game: GameRecord, match: Match, *, has_trace: bool) -> GameDetai
         for n in amend.settled_doubts(game)
         if n not in amend.open_doubts(game)
     ]
-    promotions = [amend.promotion_choices(game, ply) for ply in amend.promotions(game)]
+    guessed = [] if game.imported else amend.promotions(game)  # a file names the piece
+    promotions = [amend.promotion_choices(game, ply) for ply in guessed]
     changeable = [_question("promotion", choices) for choices in promotions if len(choices) > 1]
     opening = opening_of(positions) if game.setup.variant == "standard" else None
     return GameDetail(

@@ -98,7 +98,7 @@ def _doubtful(game: GameRecord) -> tuple[int, ...]:
 
 
 def listed_game(game: GameRecord, match: Match) -> ListedGame:
-    terms = words.terms(game.time_control, game.setup)
+    terms = words.terms_of(game)
     return ListedGame(**asdict(game_row(game, match)), white_player=game.white, terms=terms)
 
 
@@ -117,7 +117,7 @@ def game_report(game: GameRecord, match: Match) -> GameReport:
         other_endings=tuple(tuple(ply.uci for ply in plies) for plies in offered),
         final_clocks=(_final_clock(game, game.white), _final_clock(game, 1 - game.white)),
         alternatives={doubt.ply: doubt.alternatives for doubt in game.doubts if doubt.alternatives},
-        terms=words.terms(game.time_control, game.setup),
+        terms=words.terms_of(game),
         outcome=words.outcome(game, match),
         link=game.remote.link if game.remote else None,
     )

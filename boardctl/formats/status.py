@@ -205,11 +205,12 @@ def _headline(view: Snapshot, in_play: GameRecord | None, ended: GameRecord | No
 
 def _terms(view: Snapshot, in_play: GameRecord | None) -> str:
     if in_play:
-        terms = words.terms(in_play.time_control, in_play.setup)
+        terms = words.terms_of(in_play)
         side = in_play.remote
         kind = f"{'Rated' if side.rated else 'Casual'} on Lichess" if side else None
         return words.dotted(kind or f"Game {in_play.round}", terms)
-    return words.dotted("Next game", words.terms(view.options.time_control, view.setup))
+    control = words.control_name(view.options.time_control)
+    return words.dotted("Next game", words.terms(control, view.setup))
 
 
 def _squares_to_put_right(view: Snapshot) -> str:

@@ -18,12 +18,22 @@ def control_name(time_control: str) -> str:
     return "No clock" if time_control == NO_CLOCK else time_control
 
 
-def terms(time_control: str, setup: Setup) -> str:
+def control_of(game: GameRecord) -> str:
+    """A file that names no time control does not say that there was none."""
+    is_unknown = game.imported and game.time_control == NO_CLOCK
+    return "Clock unknown" if is_unknown else control_name(game.time_control)
+
+
+def terms_of(game: GameRecord) -> str:
+    return terms(control_of(game), game.setup)
+
+
+def terms(control: str, setup: Setup) -> str:
     """Such as "5+3 · Chess960 no. 12". Standard chess goes without saying."""
     variant = None if setup.variant == "standard" else VARIANT_NAMES[setup.variant]
     if (number := position_number(setup)) is not None:
         variant = f"{variant} no. {number}"
-    return dotted(control_name(time_control), variant, setup.fen and "from a set position")
+    return dotted(control, variant, setup.fen and "from a set position")
 
 
 def position_number(setup: Setup) -> int | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import msgspec
 
 from boardctl.formats.openings import OpeningBook
-from boardctl.formats.words import control_name
+from boardctl.formats.words import control_of
 from boardctl.model.game import DRAW, GameRecord
 from boardctl.model.match import Match
 from boardctl.model.review import Review
@@ -69,7 +69,7 @@ class Indexer:
     def _keys(self, game: GameRecord, name: str, is_black: bool) -> Iterator[tuple[Facet, str]]:
         yield "name", name
         yield "colour", "Black" if is_black else "White"
-        yield "time_control", control_name(game.time_control)
+        yield "time_control", control_of(game)
         if game.setup.variant != "standard":
             yield "opening", VARIANT_NAMES[game.setup.variant]
         elif opening := self._book.of(game):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.importing.samples import CHESSBASE, LICHESS, many, pgn
+from tests.importing.samples import CHESSBASE, LICHESS, bring, many, pgn
 from tests.web.served import LAN
 
 PGN = {"Content-Type": "application/x-chess-pgn"}
@@ -26,3 +26,13 @@ def test_files_chosen_on_the_page_join_the_archive(served, visit):
     expect(page.get_by_text("Line 18: game 2, <b>Al</b> - Bo: illegal san")).to_be_visible()
     page.get_by_role("link", name="zoe_1").last.click()
     expect(page.get_by_text("zoe_1 won (time)").first).to_be_visible()
+
+
+def test_an_imported_game_claims_no_more_than_its_file_says(served, visit):
+    bring(served.data, pgn("1. e4 d5 2. exd5 c6 3. dxc6 a6 4. cxb7 a5 5. bxa8=R") + LICHESS)
+    page = visit(f"{served.serve().url}/#/game/1")
+    expect(page.get_by_text("Clock unknown")).to_be_visible()
+    expect(page.get_by_text("Time used")).to_be_hidden()
+    expect(page.get_by_text("Moves to check")).to_be_hidden()
+    page.goto(f"{served.url}/#/game/2")
+    expect(page.get_by_text("Time used")).to_be_visible()

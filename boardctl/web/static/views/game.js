@@ -103,7 +103,7 @@ export function gameView({ id, owner, filters, signal }) {
     if (repair) repair.draw(game);
     plot.draw(game);
     review.follow(game);
-    plotCard.hidden = game.plies < 2;
+    plotCard.hidden = game.plies < 2 || game.seconds.every((seconds) => seconds === null);
     goTo(ply);
   }
 
