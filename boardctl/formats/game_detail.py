@@ -7,7 +7,7 @@ import chess
 from msgspec.structs import asdict
 
 from boardctl.formats.answers import Choice, GameDetail, OtherLine, Question
-from boardctl.formats.openings import opening_of
+from boardctl.formats.openings import opening_name
 from boardctl.formats.reports import game_report
 from boardctl.formats.words import position_number
 from boardctl.model import amend, side_lines
@@ -28,12 +28,12 @@ def game_detail(game: GameRecord, match: Match, *, has_trace: bool) -> GameDetai
     guessed = [] if game.imported else amend.promotions(game)  # a file names the piece
     promotions = [amend.promotion_choices(game, ply) for ply in guessed]
     changeable = [_question("promotion", choices) for choices in promotions if len(choices) > 1]
-    opening = opening_of(positions) if game.setup.variant == "standard" else None
+    opening = opening_name(positions) if game.setup.variant == "standard" else None
     return GameDetail(
         **asdict(game_report(game, match)),
         position=position_number(game.setup),
         positions=tuple(positions),
-        opening=opening.name if opening else None,
+        opening=opening,
         seconds=_seconds(game),
         questions=(*doubts, *settled, *changeable),
         other_lines=tuple(other_line(game, line) for line in game.side_lines),

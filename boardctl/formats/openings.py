@@ -1,6 +1,9 @@
-"""Opening names, from the Open Chess Naming catalogue (Club d'Escacs Figueres, CC BY 4.0)."""
+"""Opening names, from the Open Chess Naming catalogue (Club d'Escacs Figueres, CC BY 4.0).
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+They go by position, so that transpositions are found.
+"""
+
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from operator import itemgetter
@@ -21,10 +24,11 @@ class Opening(NamedTuple):
     family: str  # such as "Sicilian Defence"
 
 
-def opening_of(positions: Sequence[str]) -> Opening | None:
+def opening_name(positions: Sequence[str]) -> str | None:
     """For one game, from its EPDs. It keeps nothing in memory."""
     early = positions[: DEEPEST + 1]
-    return _last_named(early, _catalogue(among=set(early)))
+    names = {epd: name for epd, name, _, _ in _names(among=set(early))}
+    return next((names[epd] for epd in reversed(early) if epd in names), None)
 
 
 class OpeningBook:
@@ -59,26 +63,14 @@ class OpeningBook:
             board.push(chess.Move.from_uci(uci))
             if board.occupied in self._occupancies:
                 positions.append(board.epd())
-        return _last_named(positions, self._named)
+        found = [self._named[epd] for epd in positions if epd in self._named]
+        codes = [opening.eco for opening in found if opening.eco]
+        return found[-1]._replace(eco=codes[-1] if codes else "") if found else None
 
 
-def _last_named(positions: Sequence[str], named: Mapping[str, Opening]) -> Opening | None:
-    """By position, so that transpositions are found."""
-    found = [named[epd] for epd in positions if epd in named]
-    codes = [opening.eco for opening in found if opening.eco]
-    return found[-1]._replace(eco=codes[-1] if codes else "") if found else None
-
-
-def _catalogue(among: Container[str] | None = None) -> dict[str, Opening]:
-    """Read afresh each time: the package's own loader would keep all of it in memory."""
-    package = find_spec("ocn")
-    if package is None or package.origin is None:
-        return {}
-    folder = Path(package.origin).with_name("data")
-    rows = _rows(folder / "ocn-1.positions.tsv", "epd", "canonical_name", "transposes_to", "ocn1")
-    found = [row for row in rows if among is None or row[0] in among]
-    found.sort(key=lambda row: (bool(row[2]), len(row[1]), row[1]), reverse=True)
-    codes = dict(_rows(folder / "ocn-1.lichess-xref.tsv", "ocn1", "lichess_eco"))
+def _catalogue() -> dict[str, Opening]:
+    found = _names()
+    codes = dict(_rows("ocn-1.lichess-xref.tsv", "ocn1", "lichess_eco"))
     families = {id: name for _, name, _, id in found if id.count(".") == 1}
     return {
         epd: Opening(name, codes.get(id, ""), families.get(".".join(id.split(".")[:2]), name))
@@ -86,8 +78,19 @@ def _catalogue(among: Container[str] | None = None) -> dict[str, Opening]:
     }
 
 
-def _rows(path: Path, *columns: str) -> Iterator[Any]:
-    with path.open(encoding="utf-8") as table:
+def _names(among: Container[str] | None = None) -> list[tuple[str, str, str, str]]:
+    """Where a position has several, its own and shortest comes last."""
+    rows = _rows("ocn-1.positions.tsv", "epd", "canonical_name", "transposes_to", "ocn1")
+    found = (row for row in rows if among is None or row[0] in among)
+    return sorted(found, key=lambda row: (bool(row[2]), len(row[1]), row[1]), reverse=True)
+
+
+def _rows(file: str, *columns: str) -> Iterator[Any]:
+    """Read afresh each time: the package's own loader would keep all of it in memory."""
+    package = find_spec("ocn")
+    if package is None or package.origin is None:
+        return
+    with Path(package.origin).with_name("data").joinpath(file).open(encoding="utf-8") as table:
         chosen = itemgetter(*map(next(table).split().index, columns))
         for line in table:
             yield chosen(line.split("\t"))
