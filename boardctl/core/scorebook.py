@@ -3,6 +3,8 @@
 Older games live in storage only, so the cost of a match does not grow with its length.
 """
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import TypeAlias
 
 from msgspec.structs import replace
@@ -10,13 +12,14 @@ from msgspec.structs import replace
 from boardctl.core.roster import Roster
 from boardctl.core.state import Bookmarks, State
 from boardctl.errors import NotFoundError
-from boardctl.model.computer import level_after, level_name
+from boardctl.model.computer import ADAPTIVE, level_after, level_name
 from boardctl.model.game import GameRecord
 from boardctl.model.match import Match, Tally
 from boardctl.model.people import People
 from boardctl.model.seats import Computer, Human, Player, Remote, folded
 
 RECENT_MATCHES = 8
+MAX_ADAPTIVE_PLAYERS = 16  # after more, whoever played longest ago begins at the first level again
 MAX_UNANSWERED = 3  # earlier ones stay undecided, and are no longer asked about
 MAX_ADJOURNED = 8  # earlier ones can still be played on by their id
 
@@ -28,7 +31,7 @@ class Scorebook:
         # Replaced and never altered, so that a holder of `records` can see what has changed.
         self._games = {game.id: game for game in state.games}
         self._matches = {match.id: match for match in state.matches}
-        self._recent = [match.id for match in state.matches][:RECENT_MATCHES]
+        self._recent = _to_keep(state.matches)
         self._roster = Roster(state.players, state.bookmarks.next_player)
         self.marks: Bookmarks = state.bookmarks
 
@@ -227,8 +230,8 @@ class Scorebook:
     def resume_match(self, id: int) -> None:
         if id != self.match.id:
             self._mark(last=None, decided=None, unanswered=())
-            others = [each for each in self._recent if each != id]
-            self._recent = [id, *others][:RECENT_MATCHES]
+            others = [self._matches[each] for each in self._recent if each != id]
+            self._recent = _to_keep([self._matches[id], *others])
 
     def _count(self, old: GameRecord | None, game: GameRecord) -> None:
         match = self.match_of(game)
@@ -267,6 +270,17 @@ def changes(before: Records, after: Records) -> list[GameRecord | Match]:
     games = [game for id, game in after[0].items() if before[0].get(id) is not game]
     matches = [match for id, match in after[1].items() if before[1].get(id) is not match]
     return [*games, *matches]
+
+
+def _to_keep(latest_first: Sequence[Match]) -> list[int]:
+    """The recent ones, and the older ones that choosing an opponent goes back to."""
+    between_people = [match.id for match in latest_first if len(match.people) == 2]
+    adaptive: dict[str, int] = {}
+    for match in latest_first:
+        if match.computer == Computer(ADAPTIVE):
+            adaptive.setdefault(folded(match.players[0]), match.id)
+    wanted = {*between_people[:1], *islice(adaptive.values(), MAX_ADAPTIVE_PLAYERS)}
+    return [m.id for n, m in enumerate(latest_first) if n < RECENT_MATCHES or m.id in wanted]
 
 
 def _standing(game: GameRecord) -> object:

@@ -288,6 +288,25 @@ def test_the_adaptive_level_is_each_players_own_whatever_is_played_between():
     assert level_of_a_game("0-1", alice) == 4
     assert level_of_a_game("1-0", do.GiveResult("1-0")) == 5  # a correction
     assert level_of_a_game("1-0", do.NewMatch()) == 6
+    for level in range(1, 11):
+        level_of_a_game("0-1", do.SetOpponent("computer", level))
+    table.power_cut()
+    assert level_of_a_game("1-0", ben) == 3
+    assert level_of_a_game("1-0", alice) == 7
+
+
+def test_the_match_between_people_waits_however_many_levels_are_played():
+    table = Alone()
+    table.command(do.SetOpponent("human"))
+    people = table.view.match
+    for level in range(1, 11):
+        table.command(do.SetOpponent("computer", level))
+        table.play_both("e4 e5 d4")
+        table.command(do.Resign())
+        table.pack_up()
+    table.command(do.SetOpponent("human"))
+    assert table.view.match == people
+    assert people.players == ("Alice", "Ben")
 
 
 def test_help_for_learners():
