@@ -1,4 +1,4 @@
-"""Writes a backup: a zip of the games, the traces and the settings, and of no token."""
+"""Writes a backup: a zip of the games, traces, settings and puzzles' progress, and of no token."""
 
 import errno
 import json
@@ -17,7 +17,9 @@ from boardctl.settings import Settings
 from boardctl.storage import database
 from boardctl.storage.check import check_restorable
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError, is_damage
-from boardctl.storage.restore import SETTINGS_MEMBER, ZIP_ERRORS, checked_members
+from boardctl.storage.puzzle_queue import PuzzleQueue
+from boardctl.storage.restore import PUZZLES_MEMBER, SETTINGS_MEMBER, ZIP_ERRORS, checked_members
+from boardctl.storage.reviews import Reviews
 from boardctl.storage.salvage.log_check import check_log
 from boardctl.storage.salvage.loss import Loss
 from boardctl.storage.salvage.rebuild import salvaging
@@ -79,6 +81,9 @@ def _pack(draft: Path, copy: Path, settings: Settings, data: Path) -> None:
         backup.write(copy, copy.name)
         copy.unlink()
         backup.writestr(SETTINGS_MEMBER, "".join(_toml(settings)))
+        with Reviews(data) as reviews:
+            if progress := PuzzleQueue(reviews).progress():
+                backup.writestr(PUZZLES_MEMBER, progress)
         traces = TraceFolder(paths.traces(data))
         for path in map(traces.path, traces.numbers()[-MAX_TRACES:]):
             with suppress(FileNotFoundError):  # the daemon has just made room

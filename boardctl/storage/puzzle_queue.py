@@ -1,12 +1,17 @@
 """Which puzzle a player gets next. Turns are counted, not days: a Pi may not know the date."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, TypeAlias
+
+import msgspec
 
 from boardctl.storage.reviews import Reviews
 
 RETURNS_AFTER = 3  # other puzzles
 _AT_A_TIME = 20
+
+_Number: TypeAlias = Annotated[int, msgspec.Meta(ge=-(2**53), le=2**53)]
+_Attempts: TypeAlias = list[tuple[_Number, _Number, _Number, _Number]]
 
 # The cross join makes SQLite begin with the few failures.
 _FAILED = (
@@ -37,6 +42,16 @@ class PuzzleQueue:
             while rows := self._file.read(f"{query} LIMIT ? OFFSET ?", player, _AT_A_TIME, offset):
                 yield from (Queued(game, ply, bool(failed)) for game, ply, failed in rows)
                 offset += _AT_A_TIME
+
+    def progress(self) -> bytes | None:
+        """Everyone's, as JSON for a backup."""
+        attempts = self._file.read("SELECT game, ply, solved, wait FROM attempts")
+        return msgspec.json.encode(attempts) if attempts else None
+
+    def restore(self, progress: bytes) -> None:
+        attempts = msgspec.json.decode(progress, type=_Attempts)
+        with self._file.writing() as connection:
+            connection.executemany("REPLACE INTO attempts VALUES (?, ?, ?, ?)", attempts)
 
     def note(self, player: str, game: int, ply: int, *, solved: bool) -> None:
         with self._file.writing() as connection:

@@ -10,18 +10,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from boardctl import paths
 from boardctl.errors import StorageError
 from boardctl.settings import MAX_SETTINGS_BYTES
 from boardctl.storage import database
 from boardctl.storage.check import check_restorable
 from boardctl.storage.damage import DATABASE_ERRORS, DamagedError
+from boardctl.storage.puzzle_queue import PuzzleQueue
+from boardctl.storage.reviews import Reviews
 from boardctl.storage.scratch import rename_together, scratch_folder
 from boardctl.storage.traces import MAX_TRACE_BYTES, MAX_TRACES
 
 SETTINGS_MEMBER = "settings.toml"
+PUZZLES_MEMBER = "puzzles.json"
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 MAX_DATABASE_BYTES = 4 << 30
+MAX_PUZZLES_BYTES = 8 << 20  # some 500,000 puzzles
 
 _DATABASE = paths.database(Path()).name
 _TRACES = paths.traces(Path()).name
@@ -29,6 +35,7 @@ _RESTORED_SETTINGS = "restored-settings.toml"
 _LARGEST = {
     re.escape(_DATABASE): MAX_DATABASE_BYTES,
     re.escape(SETTINGS_MEMBER): MAX_SETTINGS_BYTES,
+    re.escape(PUZZLES_MEMBER): MAX_PUZZLES_BYTES,
     rf"{_TRACES}/[0-9]{{8}}\.trace": 2 * MAX_TRACE_BYTES,
 }
 _REPLACED = (
@@ -56,6 +63,7 @@ def restore_backup(source: Path, data: Path) -> Restored:
         try:
             _unpack(source, staged)
             games = _check_database(staged / _DATABASE)
+            _restore_puzzles(staged)
         except (*ZIP_ERRORS, *DATABASE_ERRORS, StorageError) as error:
             cause = str(getattr(error, "strerror", None) or error).replace(f"{staged}/", "")
             raise StorageError(f"cannot restore {source}: {cause}; nothing was changed") from None
@@ -106,6 +114,14 @@ def _check_database(path: Path) -> int:
     if database.forbids_writing(path):
         raise DamagedError("its database is damaged")
     return games
+
+
+def _restore_puzzles(staged: Path) -> None:
+    try:
+        with suppress(FileNotFoundError), Reviews(staged) as reviews:
+            PuzzleQueue(reviews).restore((staged / PUZZLES_MEMBER).read_bytes())
+    except msgspec.DecodeError:
+        raise ValueError(f"its {PUZZLES_MEMBER} is damaged") from None
 
 
 def _share(path: Path, data: Path) -> None:

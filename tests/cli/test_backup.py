@@ -105,6 +105,7 @@ def test_a_game_in_play_is_backed_up_and_goes_on_once_the_daemon_allows_a_restor
         ({"../escaped": b""}, "does not belong"),
         ({"traces/../../00000001.trace": b""}, "does not belong"),
         ({"phones.json": b"[]"}, "does not belong"),
+        ({"puzzles.json": b"[[1, 2, 1e99]]"}, "puzzles.json is damaged"),
         ({"settings.toml": bytes(1 << 20)}, "larger than"),
         ({"games.sqlite": None}, "not a boardctl backup"),
         ({"games.sqlite": b""}, "not boardctl's"),

@@ -100,6 +100,20 @@ def test_a_failed_puzzle_comes_back_after_three_others(served):
 
 
 @needs_engines
+def test_a_backup_keeps_which_puzzles_were_solved_and_failed(served, tmp_path):
+    client = with_puzzles(served, 2).client
+    for game, move in ((2, "b1b8"), (1, "g2g3")):
+        client.post("/api/puzzle", {"game": game, "ply": 1, "moves": [move]})
+    assert served.cli("backup", tmp_path / "backup.zip").exit_code == 0
+    served.kill()
+    assert served.cli("restore", tmp_path / "backup.zip").exit_code == 0
+    served.serve()
+    eventually(lambda: player(served, "Alice")["has_puzzle"], PATIENCE)
+    puzzle = served.client.get("/api/puzzle?name=Alice").json["puzzle"]
+    assert (puzzle["game"], puzzle["was_failed"]) == (1, True)
+
+
+@needs_engines
 def test_a_reopened_game_has_no_puzzle(served):
     client = with_puzzles(served, 1).client
     client.command("play-on", game=1)
