@@ -95,6 +95,21 @@ def test_the_watchdog_restarts_a_frozen_service(pi):
     assert pi.api("games")["games"] == games
 
 
+def test_the_computer_plays_and_its_game_is_reviewed_and_rated(pi):
+    pi.command("clock", time_control="none")
+    pi.command("opponent", kind="computer", level=2, colour="black", player="Alice")
+    pi.play("e4")
+    reply = pi.until(lambda: pi.status["carry_out"], seconds=60)
+    pi.play(pi.board.san(chess.Move.from_uci(reply)))
+    assert pi.status["game"]["moves"] == ["e2e4", reply]
+    id = pi.command("resign")["game"]["id"]
+    pi.pack_up(pause=0.1)
+    pi.command("opponent", kind="human")
+    pi.until(lambda: pi.wait(3) or pi.api(f"games/{id}/review")["state"] == "ready")
+    assert "Computer level 2" in [each["name"] for each in pi.api("ladder")["players"]]
+    pi.command("clock", time_control="5+0")
+
+
 def test_the_doctor_finds_a_reversed_diode(pi):
     pi.rig("reversed_diodes", chess.BB_C2)
     assert "Reversed diode: c2" in faults(pi)
