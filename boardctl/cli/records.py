@@ -1,5 +1,6 @@
 """Commands that read the stored games, with or without a daemon."""
 
+import re
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -116,7 +117,8 @@ def game(id: int, data: Path, as_json: bool) -> None:
     if detail.link:
         click.echo(detail.link)
     marks = dict.fromkeys(detail.illegal, " (illegal)")
-    click.echo(" ".join(label + marks.get(n, "") for n, label in enumerate(detail.labels, 1)))
+    moves = " ".join(label + marks.get(n, "") for n, label in enumerate(detail.labels, 1))
+    click.echo(re.sub(r" \d+\.\.\.", " ", moves))
     if detail.incomplete:
         click.echo(f"Moves are missing; add the next with `boardctl repair MOVE --game {id}`.")
     offers = [

@@ -48,6 +48,7 @@ def test_live_offers_the_endings_while_it_asks_who_won(served, visit):
 def test_an_ending_is_chosen_by_the_command_that_the_game_lists(served):
     store(served.data, [analysed(1, 1)], PLAYERS)
     lines = served.serve().cli("game", 1).stdout.splitlines()
+    assert lines[1].startswith("1.e4 e5 2.Nf3 Nc6 3.")
     offer = next(line for line in lines if "stopped at 3...Bc5" in line)
     served.cli(*shlex.split(offer.partition("boardctl")[2]))
     assert served.client.get("/api/games/1").json["plies"] == 6
