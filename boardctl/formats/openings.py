@@ -31,6 +31,11 @@ def opening_name(positions: Sequence[str]) -> str | None:
     return next((names[epd] for epd in reversed(early) if epd in names), None)
 
 
+def named_lines() -> Iterator[list[str]]:
+    """The moves of each, as UCI."""
+    return (moves.split() for moves in _rows("ocn-1.positions.tsv", "moves_uci"))
+
+
 class OpeningBook:
     """For many games."""
 

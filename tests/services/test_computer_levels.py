@@ -74,6 +74,15 @@ def test_openings_vary(level):
 
 
 @needs_engine
+@pytest.mark.parametrize("level", [1, 9])
+def test_the_first_moves_are_those_that_people_play(level):
+    replies = choices(position_after(Setup(), ("e2e4",)), level, 40)
+    assert {"e5", "c5", "e6"} <= set(replies)
+    assert not {"Nh6", "Na6", "h5", "a5", "f6"} & set(replies)
+    assert 10 <= replies.count("e5") <= 28
+
+
+@needs_engine
 def test_a_threat_is_overlooked_less_as_the_level_rises():
     board = position_after(Setup(), ("e2e4", "e7e5", "f1c4", "b8c6", "d1h5"))
 

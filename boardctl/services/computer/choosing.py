@@ -8,6 +8,7 @@ import chess
 
 from boardctl.services.computer.eye import appeal, obscurity
 from boardctl.services.computer.levels import Exact, Fallible
+from boardctl.services.computer.repertoire import known_move
 from boardctl.services.engine.chances import MATE
 from boardctl.services.engine.positions import with_short_history
 from boardctl.services.engine.process import Engine, Finding
@@ -21,6 +22,7 @@ CLEARLY_WON = 400  # centipawns
 OPENING_MOVES = 4
 OPENING_CHOICES = 3
 AS_GOOD = 30  # centipawns
+UNSOUND = -200  # centipawns, for an opening that has a name all the same
 
 
 async def choose_move(
@@ -32,6 +34,9 @@ async def choose_move(
         if board.fullmove_number <= OPENING_MOVES and board.occupied.bit_count() >= 30:
             return await _varied_opening(engine, board, level, whim)
         return (await engine.search(board, level.nodes)).move
+    known = await known_move(board, whim)
+    if known and (await engine.search(board, level.nodes, among=[known])).score > UNSOUND:
+        return known
     if _only_king_and_pawns(board, not board.turn):
         # Weighing a few moves never drives a king to the edge, and people learn that by rote.
         found = await engine.search(board, TECHNIQUE_NODES)
